@@ -102,6 +102,7 @@ Ref emit(Builder *b, IrOp op, uint64_t bits, uint32_t count, const Ref *inputs);
 void end_path(Builder *b, IrOp terminator, uint64_t bits, Ref input);
 Path fork_path(Builder *b, Ref head); // a copy of the path that goes on from `head`
 Path branch(Builder *b, Ref condition, BranchHint hint); // goes on as true, and returns false
+Path final_branch(Builder *b, Ref condition); // the same, once the operands are needed no more
 // In these, `hint` tells how likely the leaving is.
 void leave(Builder *b, Join *join, Ref value);
 void leave_if(Builder *b, Ref condition, BranchHint hint, Join *join, Ref value);

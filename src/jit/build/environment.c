@@ -121,7 +121,7 @@ static void jump_within(Builder *b, Activity *a, uint32_t target) {
 void jump_to(Builder *b, uint32_t target) { jump_within(b, b->activity, target); }
 
 void jump_if(Builder *b, Ref condition, bool sense, uint32_t target) {
-    Path if_false = branch(b, condition, HINT_NONE), if_true = b->path;
+    Path if_false = final_branch(b, condition), if_true = b->path;
     b->path = sense ? if_true : if_false;
     jump_to(b, target);
     b->path = sense ? if_false : if_true;

@@ -35,16 +35,26 @@ static bool is_negation_of(const Graph *g, Ref condition, Ref bit) {
            graph_is_int32(g, graph_input(g, condition, 1), 0);
 }
 
+static bool holds_node_since(const Graph *g, const Activity *a, BitSet live, Ref first) {
+    BITSET_FOR_EACH (r, live) {
+        if (a->registers[r] >= first && !graph_is_constant(g, a->registers[r]))
+            return true;
+    }
+    return false;
+}
+
 // A branch on the phi of the merge just made can be made on each way in instead, unless something
-// else has come to depend on that merge.
-static bool can_skip_merge(Builder *b, Ref condition) {
-    Ref phi = b->last_join_phi;
+// else has come to depend on that merge: a register that this function or a caller will read.
+static bool can_skip_merge(Builder *b, Ref condition, bool ends_instruction) {
+    Ref phi = b->last_join_phi, merge = b->path.chain;
     if (!phi || (condition != phi && !is_negation_of(b->g, condition, phi)) ||
-        b->path.chain != graph_input(b->g, phi, 0) || b->seeks_osr_entry)
+        merge != graph_input(b->g, phi, 0) || b->seeks_osr_entry)
         return false;
-    Activity *a = b->activity;
-    BITSET_FOR_EACH (r, analysis_live_after(a->analysis, a->now.offset)) {
-        if (a->registers[r] >= b->path.chain && !graph_is_constant(b->g, a->registers[r]))
+    for (const Activity *a = b->activity; a; a = a->caller) {
+        BitSet live = a == b->activity && !ends_instruction
+                          ? analysis_live_before(a->analysis, a->now.offset)
+                          : analysis_live_after(a->analysis, a->now.offset);
+        if (holds_node_since(b->g, a, live, merge))
             return false;
     }
     return true;
@@ -69,7 +79,7 @@ static Path branch_each_arm(Builder *b, bool negated) {
     return other;
 }
 
-Path branch(Builder *b, Ref condition, BranchHint hint) {
+static Path split_path(Builder *b, Ref condition, BranchHint hint, bool ends_instruction) {
     Graph *g = b->g;
     if (!is_reachable(b))
         return nowhere(b);
@@ -81,7 +91,7 @@ Path branch(Builder *b, Ref condition, BranchHint hint) {
         b->path = nowhere(b);
         return other;
     }
-    if (can_skip_merge(b, condition))
+    if (can_skip_merge(b, condition, ends_instruction))
         return branch_each_arm(b, condition != b->last_join_phi);
     Ref split = EMIT(b, IR_Branch, hint, NO_NODE, condition);
     Path other = fork_path(b, GRAPH_ADD(g, IR_IfFalse, 0, split));
@@ -89,6 +99,12 @@ Path branch(Builder *b, Ref condition, BranchHint hint) {
     known_assume(g, &b->path.memory, condition);
     return other;
 }
+
+Path branch(Builder *b, Ref condition, BranchHint hint) {
+    return split_path(b, condition, hint, false);
+}
+
+Path final_branch(Builder *b, Ref condition) { return split_path(b, condition, HINT_NONE, true); }
 
 void leave(Builder *b, Join *join, Ref value) {
     if (is_reachable(b))
