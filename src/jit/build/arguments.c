@@ -167,7 +167,9 @@ bool peek_elements(Builder *b, Ref list, RefVector *values) {
     Ref kind = peek(b, list, FIELD(Cell, elements, UINT8, ELEMENTS_KIND)),
         data = peek(b, list, FIELD(Array, elements.data, WORD, DATA));
     Ref length = peek(b, list, FIELD(Array, elements.length, INT32, LENGTH));
-    if (!kind || !data || !length || !graph_is_constant(g, kind) || !graph_is_constant(g, length) ||
+    // Storage that had to be loaded again has been in the runtime's hands, and may have holes.
+    if (!kind || !data || !length || graph_op(g, data) == IR_Load || !graph_is_constant(g, kind) ||
+        !graph_is_constant(g, length) ||
         (cell_kind == KIND_ARGUMENTS && peek_length_property(b, list) != length))
         return false;
     for (uint32_t i = 0; i < (uint32_t)graph_int32_of(g, length); i++) {
