@@ -166,10 +166,19 @@ static bool generate_constant_array(Generation *g, const Ast *elements, Register
 }
 
 // Evaluates elements into new registers, up to a spread. Returns the first that it left.
-static Ast *generate_element_run(Generation *g, Ast *item) {
+// Holes come last, so that no suspension or loop hides one from the optimizing compiler.
+static Ast *generate_element_run(Generation *g, Ast *first) {
+    Register start = E->top;
+    Ast *item = first;
     for (int count = 0; item && item->kind != AST_SPREAD && count < LONGEST_ELEMENT_RUN; count++) {
-        generate_into(g, item, new_register(E));
+        Register element = new_register(E);
+        if (item->kind != AST_HOLE)
+            generate_into(g, item, element);
         item = item->next;
+    }
+    for (Register element = start; first != item; first = first->next, element++) {
+        if (first->kind == AST_HOLE)
+            generate_into(g, first, element);
     }
     return item;
 }

@@ -70,7 +70,8 @@ Ref build_array(Builder *b, ElementsKind kind, const Ref *values, uint32_t count
                               int32(b, (int32_t)count), int32(b, (int32_t)capacity));
 }
 
-// ELEMENTS_NONE leaves the choice to the runtime.
+// ELEMENTS_NONE leaves the choice to the runtime. A hole is always a constant here, since the
+// bytecode loads it after the other elements.
 static ElementsKind kind_for(const Builder *b, ElementsKind seen, const Ref *values,
                              uint32_t count) {
     Type type = TYPE_NONE;
