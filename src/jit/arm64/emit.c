@@ -412,10 +412,10 @@ void target_emit_slow_path(CodeGenerator *g, const Instruction *in, Label back) 
 
 // Calls and control
 
-static void check_stack_limit(CodeGenerator *g) {
+static void leave_if_below_limit(CodeGenerator *g, int reg) {
     Arm64Assembler *a = assembler_of(g);
     arm64_access(a, ARM64_LDR_X, SCRATCH, RUNTIME_FIELD(stack_limit));
-    arm64_compare(a, 8, ARM64_SP, arm64_register(SCRATCH));
+    arm64_compare(a, 8, reg, arm64_register(SCRATCH));
     arm64_jump_if(a, ARM64_LO, shared_label(g, &target_of(g)->stack_check_failure));
 }
 
@@ -517,7 +517,7 @@ static void emit_shared_opcode(CodeGenerator *g, const Instruction *in, int out)
     switch (in->opcode) {
     case MACHINE_RETURN: emit_return(a); break;
     case MACHINE_STRESS_DEOPTIMIZE: emit_stress_countdown(g, in); break;
-    case MACHINE_STACK_CHECK: check_stack_limit(g); break;
+    case MACHINE_POLL: leave_if_below_limit(g, TAG_REGISTER); break;
     case MACHINE_CALL_C: emit_c_call(g, in); break;
     case MACHINE_CALL_JS: emit_js_call(g, in); break;
     case MACHINE_STACK_ARGUMENT: emit_stack_argument(g, in); break;
@@ -617,7 +617,7 @@ void target_begin(CodeGenerator *g) {
     if (g->graph->osr_offset != NOT_OSR)
         arm64_access(a, ARM64_STR_X, 0, frame_word(g, FRAME_INCOMING));
     if (generator_checks_stack(g))
-        check_stack_limit(g);
+        leave_if_below_limit(g, ARM64_SP);
     if (g->keeps_arguments) {
         arm64_access(a, ARM64_STR_X, target_convention.argument_count,
                      frame_word(g, FRAME_INCOMING));

@@ -143,11 +143,11 @@ typedef enum {
     MACHINE_RETURN,
     MACHINE_DEOPTIMIZE,
     MACHINE_STRESS_DEOPTIMIZE, // counts down, and takes its exit at zero
-    MACHINE_STACK_CHECK,
-    MACHINE_CALL_C,          // detail: the register for the array's address, or NO_REGISTER
-    MACHINE_CALL_JS,         // the Convention says where everything is
-    MACHINE_STACK_ARGUMENT,  // inputs: the argument count, and which argument as an immediate
-    MACHINE_ARGUMENT_VECTOR, // of function code
+    MACHINE_POLL,              // leaves the function if there is an interrupt
+    MACHINE_CALL_C,            // detail: the register for the array's address, or NO_REGISTER
+    MACHINE_CALL_JS,           // the Convention says where everything is
+    MACHINE_STACK_ARGUMENT,    // inputs: the argument count, and which argument as an immediate
+    MACHINE_ARGUMENT_VECTOR,   // of function code
     MACHINE_OSR_ARGUMENT_COUNT,
     MACHINE_VECTOR, // the operator of its origin, with that node's inputs; see target_emit_vector
     FIRST_TARGET_OPCODE,

@@ -217,9 +217,7 @@ static void select_node(Selector *s, Ref ref) {
     case IR_DeoptIf: select_test(s, ref, 2, FLAGS_DEOPTIMIZE, false); break;
     case IR_DeoptUnless: select_test(s, ref, 2, FLAGS_DEOPTIMIZE, true); break;
     case IR_Select: select_test(s, ref, 0, FLAGS_SELECT, false); break;
-    case IR_StackCheck:
-        selector_emit_operands(s, (Instruction){.opcode = MACHINE_STACK_CHECK});
-        break;
+    case IR_StackCheck: selector_emit_operands(s, (Instruction){.opcode = MACHINE_POLL}); break;
     case IR_KeepAlive: select_keep_alive(s, ref); break;
     case IR_Call: select_call(s, ref); break;
     case IR_CallJs: select_js_call(s, ref); break;

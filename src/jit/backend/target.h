@@ -26,6 +26,11 @@ enum {
     FRAME_FIRST_SLOT = -3, // and downward
 };
 
+// A MACHINE_POLL compares the stack's limit with the number tag, which every target keeps in a
+// register. The stack pointer would not do: a small frame may lie past the limit, and an overflow
+// thrown from the middle of its function would pass that function's handlers by.
+_Static_assert(NUMBER_TAG < STACK_LIMIT_INTERRUPT, "only an interrupt's limit is above the tag");
+
 enum { REGISTER_ARGUMENT_COUNT = 4, C_ARGUMENT_LIMIT = 6 };
 
 typedef struct {

@@ -506,8 +506,8 @@ void target_emit_slow_path(CodeGenerator *g, const Instruction *in, Label back) 
 
 // Calls and control
 
-static void check_stack_limit(CodeGenerator *g) {
-    x64_arithmetic(assembler_of(g), X64_CMP, 8, RSP, RUNTIME_FIELD(stack_limit));
+static void leave_if_below_limit(CodeGenerator *g, int reg) {
+    x64_arithmetic(assembler_of(g), X64_CMP, 8, reg, RUNTIME_FIELD(stack_limit));
     x64_jump_if(assembler_of(g), X64_BELOW, shared_label(g, &target_of(g)->stack_check_failure));
 }
 
@@ -577,7 +577,7 @@ static void emit_shared_opcode(CodeGenerator *g, const Instruction *in) {
         x64_arithmetic_immediate(a, X64_SUB, 4, RUNTIME_FIELD(stress_deopt_countdown), 1);
         x64_jump_if(a, X64_BELOW_EQUAL, generator_exit(g, in));
         break;
-    case MACHINE_STACK_CHECK: check_stack_limit(g); break;
+    case MACHINE_POLL: leave_if_below_limit(g, TAG_REGISTER); break;
     case MACHINE_CALL_C: emit_c_call(g, in); break;
     case MACHINE_CALL_JS:
         x64_call_indirect(a, x64_memory(target_convention.entry_cell, offsetof(EntryCell, direct)));
@@ -690,7 +690,7 @@ void target_begin(CodeGenerator *g) {
     if (g->graph->osr_offset != NOT_OSR)
         x64_store(a, 8, frame_word(FRAME_INCOMING), RDI);
     if (generator_checks_stack(g))
-        check_stack_limit(g);
+        leave_if_below_limit(g, RSP);
     if (g->keeps_arguments) {
         x64_store(a, 8, frame_word(FRAME_INCOMING), target_convention.argument_count);
         for (int i = 0; i < REGISTER_ARGUMENT_COUNT; i++)
