@@ -11,7 +11,7 @@ typedef MATCHER_UNIT Unit;
 
 enum {
     IS_WIDE = sizeof(Unit) == 2,
-    STEPS_PER_POLL = 1024, // a step is a failure, a jump, or a run of UNITS_PER_STEP
+    STEPS_PER_POLL = 1024, // a step is a failure, a jump, a look, or reading UNITS_PER_STEP
     UNITS_PER_STEP = 16,
 };
 
@@ -80,6 +80,18 @@ static ALWAYS_INLINE bool take_members(Input input, const uint32_t *set, const U
     *position = at;
     *floor = start + MIN((size_t)(at - start), min);
     return (size_t)(at - start) >= min;
+}
+
+// Moves past one member, and then as many as it takes for the guard to hold. Says whether it does.
+static ALWAYS_INLINE bool take_until_guard(Input input, const uint32_t *set, const uint32_t *guard,
+                                           const Unit **at) {
+    do {
+        int taken = member_length(input, set, *at);
+        if (!taken)
+            return false;
+        *at += IS_WIDE ? taken : 1;
+    } while (!next_set_has(guard, kind_of_next(input, *at)));
+    return true;
 }
 
 // ---- Assertions and references ----
@@ -197,12 +209,14 @@ static ALWAYS_INLINE const Unit *find_start(const RegExpProgram *program, Input 
             steps_to_poll = STEPS_PER_POLL;                    \
         }                                                      \
     } while (0)
-#define TAKE_MEMBERS()                                                    \
-    do {                                                                  \
-        const Unit *from = at;                                            \
-        bool has_enough = take_members(input, pc + 1, &at, &floor);       \
-        steps_to_poll -= (int64_t)((size_t)(at - from) / UNITS_PER_STEP); \
-        REQUIRE(has_enough);                                              \
+#define COUNT_UNITS(count) (steps_to_poll -= (int64_t)((size_t)(count) / UNITS_PER_STEP))
+// Fails unless `move`, which advances `at`, gives true.
+#define REQUIRE_MOVE(move)      \
+    do {                        \
+        const Unit *from = at;  \
+        bool holds = (move);    \
+        COUNT_UNITS(at - from); \
+        REQUIRE(holds);         \
     } while (0)
 #define POSITION(pointer) ((int32_t)((pointer)-begin))
 #define PUSH_CHOICE(target) PUSH((uint32_t)((target)-input.code) * 2, POSITION(at))
@@ -309,11 +323,11 @@ op_NOT_SET:
     ADVANCE(NOT_SET);
 
 op_RUN:
-    TAKE_MEMBERS();
+    REQUIRE_MOVE(take_members(input, pc + 1, &at, &floor));
     ADVANCE(RUN);
 
 op_GREEDY:
-    TAKE_MEMBERS();
+    REQUIRE_MOVE(take_members(input, pc + 1, &at, &floor));
     pc += RE_GREEDY_WORDS;
     goto settle;
 
@@ -333,12 +347,11 @@ settle:
 
 op_LAZY:
     pc += RE_LAZY_WORDS;
-    while (!next_set_has(pc + 1, kind_of_next(input, at))) {
-    op_TAKE_MORE:;
-        int taken = member_length(input, pc - SET_WORDS, at);
-        REQUIRE(taken);
-        at += IS_WIDE ? taken : 1;
-    }
+    if (next_set_has(pc + 1, kind_of_next(input, at)))
+        goto pause;
+op_TAKE_MORE:
+    REQUIRE_MOVE(take_until_guard(input, pc - SET_WORDS, pc + 1, &at));
+pause:
     PUSH_CHOICE(pc);
     ADVANCE(TAKE_MORE);
 
@@ -427,6 +440,8 @@ op_BOUNDARY:
 
 op_REFERENCE : {
     int32_t next = MATCHER_NAME(matcher_take_reference)(pc, begin, length, registers, POSITION(at));
+    const int32_t *group = &registers[(size_t)pc[1] * 2];
+    COUNT_UNITS(MAX(group[1] - group[0], 0));
     REQUIRE(next >= 0);
     at = begin + next;
     ADVANCE(REFERENCE);
@@ -439,6 +454,7 @@ op_LOOK:
     ADVANCE(LOOK);
 
 op_LOOK_HELD:
+    COUNT_STEP();
     top = matcher->stack + registers[pc[1] + 1];
     at = begin + registers[pc[1]];
     ADVANCE(LOOK_HELD);

@@ -98,6 +98,20 @@ static void a_runaway_match_can_be_stopped(void **state) {
     assert_int_equal(match(state, "^(?:(?=.*)a)*$", "a", 100000, 3, registers), REGEXP_STOPPED);
 }
 
+#define TIMES_3(text) text text text
+#define TIMES_27(text) TIMES_3(TIMES_3(TIMES_3(text)))
+
+static void so_can_one_that_reads_much_but_seldom_fails(void **state) {
+    int32_t registers[64];
+    assert_int_equal(match(state, "^a*?" TIMES_27("aa") "b", "a", 100000, 3, registers),
+                     REGEXP_STOPPED);
+    assert_int_equal(match(state, "a[^]*?x", "a", 500, 3, registers), REGEXP_STOPPED);
+    assert_int_equal(match(state, "^(a{400})a*?\\1b", "a", 900, 3, registers), REGEXP_STOPPED);
+    assert_int_equal(match(state, TIMES_27("(?=.*)"), "a", 100000, 3, registers), REGEXP_STOPPED);
+    assert_int_equal(match(state, "^a*" TIMES_27("aa") "b", "a", 100000, 3, registers),
+                     REGEXP_STOPPED);
+}
+
 static void a_long_match_returns_its_stack(void **state) {
     enum { LENGTH = 2000000 };
     int32_t registers[16];
@@ -141,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH_TIERS(a_moved_program_still_matches),
         IN_BOTH_TIERS(a_runaway_match_can_be_stopped),
+        IN_BOTH_TIERS(so_can_one_that_reads_much_but_seldom_fails),
         IN_BOTH_TIERS(a_long_match_returns_its_stack),
         IN_BOTH_TIERS(a_match_reads_only_where_it_may),
         cmocka_unit_test(deep_nesting_is_reported),

@@ -4,8 +4,9 @@
 // choice where to go on, an undo a few instructions that restore its register and fail again.
 //
 // Between two backward jumps the code only moves forward, so one check for room at each of them
-// covers all the pushes. Those jumps, backtracking and moving on to another start are the only ways
-// to run for long, and each polls for an interrupt.
+// covers all the pushes. Those jumps, backtracking and moving on to another start each poll for an
+// interrupt. So do the other two ways to read a subject many times over: a series of looks, and a
+// long stretch that a repeat tries at every position.
 #include "regexp/native/generator.h"
 
 enum { MAX_PROGRAM_SIZE = 1 << 20 };
@@ -211,6 +212,7 @@ static void generate_reference(MatcherGenerator *g, const uint32_t *pc) {
 }
 
 static void generate_look(MatcherGenerator *g, const uint32_t *pc) {
+    enum { LOOKS_PER_POLL = 8 };
     if (*pc == RE_LOOK) {
         masm_store_slot(g->m, pc[1], M_AT);
         masm_get_height(g->m, M_SCRATCH);
@@ -219,10 +221,13 @@ static void generate_look(MatcherGenerator *g, const uint32_t *pc) {
     }
     masm_load_slot(g->m, M_SCRATCH, pc[1] + 1);
     masm_set_height(g->m, M_SCRATCH);
-    if (*pc == RE_LOOK_HELD)
-        masm_load_slot(g->m, M_AT, pc[1]);
-    else
+    if (*pc == RE_LOOK_REFUTED) {
         masm_jump(g->m, g->backtrack);
+        return;
+    }
+    masm_load_slot(g->m, M_AT, pc[1]);
+    if (++g->looks_held % LOOKS_PER_POLL == 0)
+        generate_poll(g, false);
 }
 
 // Returns the first instruction that it has not generated.

@@ -42,6 +42,7 @@ typedef struct {
     Site *sites;          // by reference
     Label *undos;         // by register: the code that puts an old value back
     uint32_t most_pushes; // on any path that takes no backward jump
+    uint32_t looks_held;  // how many LOOK_HELDs have been generated
     // Until a choice may be on the stack, to fail is just to try the next start, and a register
     // needs no undo.
     bool may_have_choices;

@@ -86,6 +86,13 @@ const uint32_t *generate_run(MatcherGenerator *g, const uint32_t *pc) {
     return next_instruction(pc);
 }
 
+// What follows a repeat may be checked at every position that it passes, with no backtracking.
+static void poll_before_long_check(MatcherGenerator *g, const uint32_t *pc) {
+    enum { WIDEST_WITHOUT_POLL = 32 };
+    if (find_straight(g, pc).width > WIDEST_WITHOUT_POLL)
+        generate_poll(g, false);
+}
+
 // Under the choice lies the floor, in an entry that is never backtracked to.
 const uint32_t *generate_greedy(MatcherGenerator *g, const uint32_t *pc) {
     const uint32_t *give_back = next_instruction(pc);
@@ -96,6 +103,7 @@ const uint32_t *generate_greedy(MatcherGenerator *g, const uint32_t *pc) {
     Label resume = label_here(g);
     masm_pop(g->m, M_FLOOR);
     Label retry = label_here(g);
+    poll_before_long_check(g, next_instruction(give_back));
     masm_branch(g->m, M_AT, IF_NOT_ABOVE, M_FLOOR, failure(g));
     generate_step_back(g, unit_set_of_members(g, pc + 1).by_code_point);
 
@@ -130,6 +138,7 @@ const uint32_t *generate_lazy(MatcherGenerator *g, const uint32_t *pc) {
     masm_jump(g->m, settle);
 
     Label retry = label_here(g);
+    poll_before_long_check(g, next_instruction(take_more));
     generate_take_member(g, &set, failure(g));
 
     bind(g, settle);
