@@ -49,6 +49,13 @@ target_link_libraries(fanjet-objects PUBLIC fanjet::dependencies)
 set_source_files_properties(src/builtins/atomics.c PROPERTIES COMPILE_DEFINITIONS
   SPIN_HINT="${fanjet_${FANJET_JIT_TARGET}_spin_hint}")
 
+# Leaving compiled code skips or changes return addresses, which a shadow stack forbids. Some
+# compilers mark every object as fit for one, and the linker keeps that mark only if all have it.
+if(FANJET_JIT_TARGET)
+  set_source_files_properties(src/jit/${FANJET_JIT_TARGET}/stubs.c PROPERTIES COMPILE_OPTIONS
+    ${fanjet_${FANJET_JIT_TARGET}_no_shadow_stack})
+endif()
+
 # Left to itself, gcc merges the interpreter's indirect jumps and copies arguments with memcpy.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(src/interp/interpreter.c PROPERTIES COMPILE_OPTIONS
