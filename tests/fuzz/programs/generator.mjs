@@ -71,7 +71,7 @@ const parsed = new Map();
 const GLOBALS = [
   ...["gInt:int", "lexInt:int", "loose:int", "gNum:num", "gAny:any", "gStr:str", "gObj:obj"],
   ...["gArr:arr", "gList::arr", "gTyped:typed", "gOther::typed", "gFn::fn", "gMap::map"],
-  ...["gSet::set", "gKey::key", "gMixed::mixed", "phase::count", "fixed::int"],
+  ...["gSet::set", "gKey::key", "gMixed::mixed", "gBit:bit", "phase::count", "fixed::int"],
 ].map((text) => variableOf(text, (name) => name));
 
 /** @param {string} text @param {(name: string) => string} rename */
@@ -302,7 +302,7 @@ class Generator {
   #world() {
     const method = "$num<function +this a:num>";
     return [
-      'var gInt = $whole, gNum = $real, gAny, gStr = $text, gKey = "x";',
+      'var gInt = $whole, gNum = $real, gAny, gStr = $text, gKey = "x", gBit = true;',
       "const gMixed = $literal;",
       "let lexInt = $small; const fixed = $whole, symbol = Symbol(); globalThis.loose = 2;",
       "var gFn = (a, b) => a ^ b, gMap = new Map(), gSet = new Set(), bigs = new BigInt64Array(2);",
@@ -315,6 +315,7 @@ class Generator {
       // Their feedback comes from one caller, and they are inlined into another.
       "const plus = (a, b) => a + b, times = (a, b) => a * b, less = (a, b) => a < b;",
       "const same = (a, b) => a === b, alike = (a, b) => a == b;",
+      "const choose = (c, a, b) => (c ? a : b), either = (a, b) => a || b;",
       "const pick = (o, k) => o[k], place = (o, k, v) => (o[k] = v);",
       "function Point(x, y) { this.x = x; this.y = y; }",
       `Point.prototype.method = function (~a) { return ${method}; };`,

@@ -182,6 +182,11 @@ export const EXPRESSIONS = {
     $int + $small
     @count + $whole
     $test ? $int : $int
+    choose($test, $int, $int)
+    ((~a) => ~a ? $int<function a::bit> : $int<function a::bit>)($test)
+    ((~a) => $int<function a::obj>)($obj)
+    ((~a) => $int<function a::arr>)($arr)
+    ((~a) => $int<function a::any>)($value)
     @int=a $order @int=b ? ~a : ~b
     @@int = $int
     @@int += $exact
@@ -271,6 +276,9 @@ export const EXPRESSIONS = {
     @map.get($value)
     ?methods $obj.method($num)
     ?methods @obj.method($int)
+    ?methods objects[$int & 3].method(@int)
+    ?methods objects[phase & 3].method()
+    ?methods ((~a, ~b) => ~a.call(~b, 1))(@obj=c.method, ~c)
     ?methods $obj.total
     ?methods $obj.method?.($num)
     ?methods Base.secretOf($obj)
@@ -382,6 +390,8 @@ export const EXPRESSIONS = {
     $test ? $str : $str`,
   test: lines`
     @int $order $whole
+    @bit
+    @bit
     $int $order $int
     $int $order $whole
     $int $equal $int
@@ -480,6 +490,8 @@ export const EXPRESSIONS = {
     $seldom ? $surprise : $num
     $test ? $value : $value
     $value $logic $value
+    either($value, $value)
+    choose($value, $value, @any)
     $arr.pop()
     $arr.shift()
     $mixed
@@ -715,6 +727,7 @@ export const EXPRESSIONS = {
     @@num $arith= $num
     @@int$step
     @@any = $value
+    @@bit = $test
     @@any $logic= $value
     @@str = $str
     @@str += $short
@@ -852,6 +865,10 @@ export const STATEMENTS = {
     { const ~a = new Set([$int, $value]); $body<a::set> }
     { const ~a = $mixed; if ($test) see(~a $operator ~a); $body<a::mixed> }
     { const ~a = $bounded; $body<a::int> }
+    { const ~a = $test; $body<a::bit> see(~a); }
+    { const ~a = $test; see(choose(~a, @int, $small)); $body<a::bit> see(~a); }
+    { let ~a = $test; if (~a) $effect; else ~a = $test; $body<a:bit> }
+    ?methods { const ~o = objects[phase & 3], ~m = ~o.method; see(~m(@int)); $body see(~m === ~o.method); }
     { const ~a = $iterable[Symbol.iterator](); see(~a.next()); $body see(~a.next().value); see(~a.next().done); }
     { const ~a = $arr.$sequence(), [~b] = ~a; $body<b::any> see(~a.next()); see([...~a].length); }
     { const [~a, ~b = $int, ~c] = $iterable; $body<a::any b::any c::any> }
