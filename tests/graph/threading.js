@@ -21,3 +21,24 @@ function countAndTell(c) {
 }
 for (let i = 0; i < 3000; i++) assertEqual(new Proxy(countAndTell, {})(codes[i % 5]), i % 5 === 1 || i % 5 === 3);
 expectGraph(countAndTell, "thread", (g) => g.has("Phi"));
+
+// A polymorphic call tests its receiver's shape once, and each method knows what it found.
+class Shape {
+  constructor(size) { this.size = size; }
+  twice() { return 2 * this.size; }
+}
+class Square extends Shape { area() { return this.size * this.size; } }
+class Strip extends Shape { area() { return this.twice(); } }
+class Dot extends Shape { area() { return 0; } }
+const shapes = [new Square(3), new Strip(4), new Dot(5)];
+
+const areaOf = (shape) => shape.area();
+for (let i = 0; i < 3000; i++) assertEqual(new Proxy(areaOf, {})(shapes[i % 3]), [9, 8, 0][i % 3]);
+expectGraph(areaOf, "thread", (g) => g.count("Load[shape", 1).count("Branch", 2).lacks("Switch", "CallJs"));
+
+// The near miss: working out the argument changes the receiver, after its method has been found.
+const regrow = new Proxy((shape) => { delete shape.size; shape.extra = 7; shape.size = 10; }, {});
+const areaAfter = (shape) => shape.area(regrow(shape));
+for (let i = 0; i < 3000; i++)
+  assertEqual(new Proxy(areaAfter, {})(new [Square, Strip, Dot][i % 3](3)), [100, 20, 0][i % 3]);
+expectGraph(areaAfter, "thread", (g) => g.has("Switch"));

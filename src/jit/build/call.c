@@ -113,23 +113,48 @@ static bool is_choice_of_constants(const Builder *b, Ref callee) {
     return true;
 }
 
+// The test that led a look-up to one way into its merge, such as for a shape, passed if that way
+// was taken.
+static void assume_way(Builder *b, Ref way) {
+    Graph *g = b->g;
+    if (graph_op(g, way) == IR_IfTrue)
+        known_assume(g, &b->path.memory, graph_input(g, graph_input(g, way, 0), 1));
+    else if (graph_op(g, way) == IR_DeoptUnless)
+        known_assume(g, &b->path.memory, graph_input(g, way, 2));
+}
+
+typedef struct {
+    Ref callee;
+    Ref way; // into the merge, or NO_NODE if several bring this callee
+} Target;
+
+// Switches on the number of the target. If nothing has happened since the look-up, opt/thread.c
+// then joins each of its ways straight to the call.
 static Ref call_each(Builder *b, Invocation call, const CallSite *site) {
-    Ref choice = call.callee;
-    uint32_t count = graph_input_count(b->g, choice) - 1;
-    CallSite share = {.count = site ? site->count / count : 0};
+    Graph *g = b->g;
+    Ref merge = graph_input(g, call.callee, 0), numbers[MOST_TARGETS];
+    uint32_t way_count = graph_input_count(g, merge), count = 0;
+    Target targets[MOST_TARGETS];
+    for (uint32_t i = 0; i < way_count; i++) {
+        Ref callee = graph_input(g, call.callee, 1 + i);
+        uint32_t n = 0;
+        while (n < count && targets[n].callee != callee)
+            n++;
+        targets[n] = (Target){callee, n == count ? graph_input(g, merge, i) : NO_NODE};
+        count += n == count;
+        numbers[i] = int32(b, (int32_t)n);
+    }
+    CallSite share = {.count = site ? site->count / way_count : 0};
+    Ref split = EMIT(b, IR_Switch, count - 1, NO_NODE, merge_values(b, merge, numbers, way_count));
+    Path before = fork_path(b, split);
     Join done = {0};
-    for (uint32_t i = 1; i <= count && is_reachable(b); i++) {
-        call.callee = graph_input(b->g, choice, i);
-        bool is_repeated = false;
-        for (uint32_t later = i + 1; later <= count; later++)
-            is_repeated |= graph_input(b->g, choice, later) == call.callee;
-        if (is_repeated)
-            continue;
-        Path other = i < count ? branch(b, pure(b, IR_WordEqual, choice, call.callee), HINT_NONE)
-                               : (Path){b->g->dead};
-        if (is_reachable(b))
-            leave(b, &done, call_known(b, known_cell(b, call.callee), call, site ? &share : NULL));
-        b->path = other;
+    for (uint32_t n = 0; n < count; n++) {
+        b->path = before;
+        b->path.chain = GRAPH_ADD(g, IR_Case, n, split);
+        if (targets[n].way)
+            assume_way(b, targets[n].way);
+        call.callee = targets[n].callee;
+        leave(b, &done, call_known(b, known_cell(b, call.callee), call, site ? &share : NULL));
     }
     return arrive(b, &done, NO_NODE);
 }

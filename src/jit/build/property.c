@@ -160,19 +160,33 @@ static bool accessors_are_sound(const Builder *b, const Cases *cases) {
     return true;
 }
 
+// The load that `dispatch` will test, if it is to test several shapes and nothing else.
+static Ref load_tested_shape(Builder *b, const Cases *cases, Ref base) {
+    if (cases->count == 1 || cases->shapes[0] < SHAPE_ID_FIRST_OBJECT)
+        return NO_NODE;
+    require_cell(b, NULL, base);
+    Ref shape = load_shape(b, base, false);
+    return graph_op(b->g, shape) == IR_Load ? shape : NO_NODE;
+}
+
 Ref try_get_named(Builder *b, Ref base, Ref receiver, Key key, const PropertyCache *cache) {
     Cases cases;
     if (!find_cases(b, &cases, access_plan_get, base, key, cache) ||
         !accessors_are_sound(b, &cases))
         return NO_NODE;
     Join arms[MAX_CACHED_SHAPES] = {0}, done = {0};
+    Ref shape = load_tested_shape(b, &cases, base);
     dispatch(b, &cases, base, arms);
     for (uint32_t i = 0; i < cases.count; i++) {
         merge_paths(b, &arms[i]);
         if (is_reachable(b))
             leave(b, &done, get_by_plan(b, base, receiver, &cases.plans[i], cases.shapes[i]));
     }
-    return arrive(b, &done, NO_NODE);
+    Ref result = arrive(b, &done, NO_NODE);
+    // Each arm knew a constant for the shape, so their merge has forgotten that it was loaded.
+    if (shape && is_reachable(b) && !b->path.committed && known_shape_id(b, base) == SHAPE_ID_NONE)
+        known_update(b->g, &b->path.memory, shape);
+    return result;
 }
 
 Ref try_has_named(Builder *b, Ref base, Key key, const PropertyCache *cache) {

@@ -21,3 +21,6 @@ void defer_to_exits(Graph *g);
 // One step of `simplify_graph`, for a pass that sweeps the graph anyway. Returns whether it changed
 // the node, which may leave dead control for `simplify_graph` to remove.
 bool simplify_node(Graph *g, Ref ref);
+
+// Whether a Switch on this constant goes to this one of its Cases.
+bool is_case_taken(const Graph *g, Ref head, Ref constant);

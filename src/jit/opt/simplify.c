@@ -52,14 +52,18 @@ static bool simplify_merge(Graph *g, Ref merge) {
     return replace(g, merge, g->dead);
 }
 
+bool is_case_taken(const Graph *g, Ref head, Ref constant) {
+    uint32_t last = graph_node(g, graph_input(g, head, 0))->index;
+    return MIN((uint32_t)graph_int32_of(g, constant), last) == graph_node(g, head)->index;
+}
+
 static bool simplify_projection(Graph *g, Ref ref) {
     Ref split = graph_input(g, ref, 0), selector = graph_input(g, split, 1);
     if (!graph_is_constant(g, selector))
         return false;
-    uint32_t value = (uint32_t)graph_int32_of(g, selector);
     bool taken = graph_op(g, ref) == IR_Case
-                     ? MIN(value, graph_node(g, split)->index) == graph_node(g, ref)->index
-                     : (graph_op(g, ref) == IR_IfTrue) == (value != 0);
+                     ? is_case_taken(g, ref, selector)
+                     : (graph_op(g, ref) == IR_IfTrue) == (graph_int32_of(g, selector) != 0);
     return replace(g, ref, taken ? graph_input(g, split, 0) : g->dead);
 }
 

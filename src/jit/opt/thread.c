@@ -2,11 +2,15 @@
 //
 // An inlined predicate, or a comparison with several fast paths, merges its answers in a phi, and
 // the next thing that happens is a branch on that. Each path can go straight to its own outcome.
+// So can each path of a polymorphic look-up, when a switch on its phi chooses the method to call.
 // The phi must be the merge's only one and have no other user, so that no new phi is needed.
 #include "jit/graph/reduce.h"
 #include "jit/opt/passes.h"
 
-enum { MOST_STEPS = 3 }; // from the phi to the condition
+enum {
+    MOST_STEPS = 3,          // from the phi to the condition
+    MOST_SWITCHED_PATHS = 8, // each case looks at them all
+};
 
 typedef struct {
     uint8_t use_count, phi_count; // 0, 1, or 2 for more
@@ -112,6 +116,24 @@ static void thread(Threader *t, Ref branch, Ref outcomes[2]) {
     outcomes[true] = merge_of(g, &t->arms[true]);
 }
 
+// What takes the place of a switch's case, or NO_NODE.
+static Ref thread_case(Threader *t, Ref ref) {
+    Graph *g = t->g;
+    Ref split = graph_input(g, ref, 0), merge = graph_input(g, split, 0);
+    Ref phi = graph_input(g, split, 1);
+    if (!is_lone_phi(t, phi, merge) || graph_input_count(g, merge) > MOST_SWITCHED_PATHS)
+        return NO_NODE;
+    RefVector paths = {0};
+    for (uint32_t i = 0; i < graph_input_count(g, merge); i++) {
+        Ref value = graph_input(g, phi, 1 + i);
+        if (!graph_is_constant(g, value))
+            return NO_NODE;
+        if (is_case_taken(g, ref, value))
+            VECTOR_PUSH(g->arena, &paths, graph_input(g, merge, i));
+    }
+    return merge_of(g, &paths);
+}
+
 // `a || b` merges a with b, and a is true on the path that brings it.
 static void settle_known_bits(Graph *g, Ref phi) {
     for (uint32_t i = 1; i < graph_input_count(g, phi); i++) {
@@ -148,14 +170,16 @@ void thread_branches(Graph *g) {
     bool has_dead_paths = false;
     VECTOR_FOR_EACH (ref, &order) {
         IrOp op = graph_op(g, *ref);
-        if (op == IR_Branch) {
+        Ref outcome = NO_NODE;
+        if (op == IR_Branch)
             thread(&t, *ref, &outcomes[2 * (size_t)*ref]);
-        } else if (op == IR_IfTrue || op == IR_IfFalse) {
-            Ref outcome = outcomes[2 * graph_input(g, *ref, 0) + (op == IR_IfTrue)];
-            if (outcome)
-                graph_replace(g, *ref, outcome);
-            has_dead_paths |= outcome == g->dead;
-        }
+        else if (op == IR_IfTrue || op == IR_IfFalse)
+            outcome = outcomes[2 * graph_input(g, *ref, 0) + (op == IR_IfTrue)];
+        else if (op == IR_Case)
+            outcome = thread_case(&t, *ref);
+        if (outcome)
+            graph_replace(g, *ref, outcome);
+        has_dead_paths |= outcome == g->dead;
     }
     if (has_dead_paths)
         simplify_graph(g);
