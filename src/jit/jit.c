@@ -25,6 +25,9 @@ enum {
     COMPILER_MEMORY = 1 << 20, // and so much for each unit: ample for building a graph
     MEMORY_PER_UNIT = 256,
     MOST_OSR_ENTRIES = 15,
+    // Values of a routine's `compilations`.
+    LONGEST_WAIT = UINT16_MAX - 1,
+    NEVER_AGAIN = UINT16_MAX,
 };
 
 typedef struct Jit {
@@ -64,7 +67,8 @@ static bool may_compile(const Runtime *runtime, const Routine *routine) {
     bool has_room = heap_room(&runtime->heap) >
                     COMPILER_MEMORY + (size_t)routine->bytecode->code_length * MEMORY_PER_UNIT;
     bool is_permitted = !jit->permit || watchpoint_holds(jit->permit);
-    return is_permitted && has_stack && has_room && !jit->has_no_memory && filter_admits(routine) &&
+    return routine->compilations != NEVER_AGAIN && is_permitted && has_stack && has_room &&
+           !jit->has_no_memory && filter_admits(routine) &&
            (!runtime->options.max_compilations ||
             jit->compilations < runtime->options.max_compilations);
 }
@@ -85,7 +89,7 @@ static Value *osr_entry_for(Context *cx, Routine *routine, uint32_t offset) {
 }
 
 static void count_failure(const Runtime *runtime, Routine *routine) {
-    routine->compilations += routine->compilations < UINT16_MAX;
+    routine->compilations += routine->compilations < LONGEST_WAIT;
     refill_budgets(runtime, routine);
 }
 
@@ -93,12 +97,14 @@ static void install(Jit *jit, Job *job) {
     Context *cx = job->graph->context;
     Routine *routine = job->graph->routine;
     uint32_t osr_offset = job->graph->osr_offset;
-    bool was_generated = job->machine_code, is_frugal = job->graph->is_frugal, may_retry;
+    bool was_generated = job->machine_code, is_frugal = job->graph->is_frugal;
+    bool was_built = job->graph->is_built, may_retry;
     *(osr_offset == NOT_OSR ? &routine->awaits_code : &routine->awaits_osr_code) = false;
     Code *code = job_install(job, &may_retry);
     if (!code) {
         jit->has_no_memory |= was_generated && !may_retry;
-        routine->compilations = may_retry ? routine->compilations : UINT16_MAX;
+        if (!may_retry)
+            routine->compilations = was_built ? LONGEST_WAIT : NEVER_AGAIN;
         routine->has_frugal_code &= may_retry;
         count_failure(cx->runtime, routine);
     } else if (osr_offset == NOT_OSR) {

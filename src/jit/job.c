@@ -12,12 +12,21 @@ static bool assumptions_hold(const Graph *g) {
     return true;
 }
 
+// Exhausting a limit while building would end the script, so it stops well short: a vector's next
+// step may be as large as all its earlier ones. Without a limit, memory stays linear in length.
+static size_t building_allowance(const Routine *routine) {
+    enum { BASE = 128 << 20, PER_UNIT = 1024 };
+    return MIN(heap_room(heap_of(routine->context)) / 3,
+               BASE + (size_t)routine->bytecode->code_length * PER_UNIT);
+}
+
 // Building can itself end an assumption that it made earlier, by adding a transition to a shape.
 // Each such event happens once, so a few more attempts are enough.
 static Graph *build(Arena *arena, BuildRequest request) {
     request.journal = journal_open(arena, request.routine);
+    request.most_memory = arena->memory->used + building_allowance(request.routine);
     Graph *g = build_graph(arena, &request);
-    for (int attempts = 8; attempts && !assumptions_hold(g); attempts--)
+    for (int attempts = 8; attempts && g->is_built && !assumptions_hold(g); attempts--)
         g = build_graph(arena, &request);
     return g;
 }
@@ -44,11 +53,13 @@ Job *job_build(Backend *backend, const BuildRequest *request, uint32_t number) {
     Graph *g = build(arena, *request);
     const char *name = bytecode_label(cx, request->routine->bytecode);
     g->name = memcpy(arena_reserve(arena, strlen(name) + 1), name, strlen(name) + 1);
-    journal_note_graph(g, "build");
+    if (g->is_built)
+        journal_note_graph(g, "build");
 
     Job *job = ARENA_NEW(arena, Job);
     *job = (Job){{.exhausted = give_up},  .backend = backend, .graph = g,
                  .cells = g->cells.items, .number = number,   .cell_count = g->cells.count};
+    job->failure = g->is_built ? NULL : "its graph is too large";
     job->memory.room = runtime->memory.room ? room : NULL;
     job->memory.poll = notice_interrupt;
     job->allowance = heap_room(&runtime->heap);
@@ -59,6 +70,8 @@ Job *job_build(Backend *backend, const BuildRequest *request, uint32_t number) {
 }
 
 void job_generate(Job *job) {
+    if (job->failure)
+        return;
     if (setjmp(job->on_exhaustion)) {
         job->failure = "there was no memory for it";
         job->graph->journal = NULL;

@@ -38,6 +38,11 @@ run --memory-limit=16M /dev/zero
 exits 1 'memory limit'
 run --memory-limit=16M -p 'for (var i = 0; i < 1000; i++) new ArrayBuffer(1e6); i'
 prints 1000
+# Compiling so many live variables would take more than the limit, and interpreting them does not.
+run --memory-limit=16M -p 'const names = Array.from({ length: 3001 }, (_, i) => "v" + i);
+    Function("f", `var ${names.map((name) => name + " = f(1)")};
+        for (var i = 0; i < 1e5; i++); return ${names.join("^")}`)(Math.sign)'
+prints 1
 
 depth='let depth = 0; try { (function f() { depth++; f(); })(); } catch {} depth'
 run --no-jit --stack-size=1M -p "$depth"

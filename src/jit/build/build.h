@@ -14,9 +14,11 @@ typedef struct {
     Watchpoint *permit;      // if not NULL, the code must rely on it
     bool is_frugal;          // with inlining: see inlining.c
     struct Journal *journal; // or NULL
+    size_t most_memory;      // that the arena's account may come to
 } BuildRequest;
 
-// The heap must not collect while the graph is in use.
+// The heap must not collect while the graph is in use. One that outgrows `most_memory` is left
+// unfinished, without `is_built`.
 Graph *build_graph(Arena *arena, const BuildRequest *request);
 
 // Notes a failed guard at its instruction, so that the next graph does not repeat it.

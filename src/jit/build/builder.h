@@ -214,7 +214,7 @@ void build_osr_entry(Builder *b, OpenLoop *loop);
 
 // walk.c
 Activity *activity_new(Builder *b, Routine *routine);
-void walk_function(Builder *b);
+bool walk_function(Builder *b); // false if it gave up, as only the outermost function's may
 
 // c_calls.c. A signature has a letter for each argument, as in IR_OPS.
 Ref call_c(Builder *b, CallInfo info, Representation rep, Type type, uint32_t count,

@@ -134,9 +134,17 @@ static void keep_handler_reachable(Builder *b) {
         jump_if(b, graph_bit(b->g, false), true, handler->target);
 }
 
-void walk_function(Builder *b) {
+// Each frame state lists what is live, and so does each set of the analysis. With thousands of
+// variables, both grow as the square of the function's length.
+static bool has_room(const Builder *b, size_t wanted) {
+    return b->arena->memory->used + wanted <= b->request->most_memory;
+}
+
+bool walk_function(Builder *b) {
     Activity *a = b->activity;
     for (uint32_t offset = 0; offset < a->bytecode->code_length; offset = a->now.next) {
+        if (!a->caller && !has_room(b, 0))
+            return false;
         a->now = *analysis_instruction(a->analysis, offset);
         journal_note_origin(b->g, a->bytecode, offset);
         join_waiting_edges(b);
@@ -151,6 +159,7 @@ void walk_function(Builder *b) {
         if (a->loops.count && VECTOR_LAST(&a->loops).info->end == offset)
             a->loops.count--;
     }
+    return true;
 }
 
 static BytecodeAnalysis *analysis_of(Builder *b, const Bytecode *bytecode) {
@@ -209,6 +218,11 @@ static void bind_parameters(Builder *b) {
     }
 }
 
+// Instructions are a few units long, and each may need a set with a bit for every register.
+static size_t liveness_size(const Bytecode *bytecode) {
+    return (size_t)(bytecode->code_length / 2) * (bytecode->register_count / 8);
+}
+
 Graph *build_graph(Arena *arena, const BuildRequest *request) {
     Graph *g = graph_new(arena);
     Routine *routine = g->routine = request->routine;
@@ -218,9 +232,12 @@ Graph *build_graph(Arena *arena, const BuildRequest *request) {
     g->capabilities = request->capabilities;
 
     Builder b = {g, g->context, arena, request, {g->start}, .osr_depth = 1};
+    if (request->frame)
+        g->osr_offset = (uint32_t)(request->frame->pc - routine->bytecode->code);
+    if (!has_room(&b, liveness_size(routine->bytecode)))
+        return g;
     b.activity = activity_new(&b, routine);
     if (request->frame) {
-        g->osr_offset = (uint32_t)(request->frame->pc - routine->bytecode->code);
         const BytecodeLoop *loop = analysis_loop_at(b.activity->analysis, g->osr_offset);
         ASSERT(loop && loop->header == g->osr_offset);
         b.osr_depth = loop->depth;
@@ -230,8 +247,7 @@ Graph *build_graph(Arena *arena, const BuildRequest *request) {
     if (request->permit)
         rely_on(&b, request->permit);
     bind_parameters(&b);
-    walk_function(&b);
-    ASSERT(!b.seeks_osr_entry);
-    g->is_built = true;
+    g->is_built = walk_function(&b);
+    ASSERT(!g->is_built || !b.seeks_osr_entry);
     return g;
 }
