@@ -258,6 +258,10 @@ export const EXPRESSIONS = {
     $fn.call($obj, $num)
     $fn.apply($obj, [$num, $num])
     $fn(...$arr)
+    ((~a) => (delete ~a[$int & 3], ~a.length === 2 ? (~a[0], ~a[1], $fn<function>(...~a)) : 0))([$num, $num])
+    ((~a) => (delete ~a[$int & 3], ~a.length === 2 ? (~a[0], ~a[1], $fn<function>.apply(null, ~a)) : 0))([$value, $int])
+    ((~a) => choose(~a, 1, 2) + +~a)($value $equal $value)
+    ((~a) => (view.setInt16(0, ~a | 0, ~a), view.getInt16(0)))($value $equal $value)
     $fn($int, ...[$num, $int])
     ((...~a) => $fn<function a:arr>(...~a))($num, $int)
     ((...~a) => ~a[$index<function>] ?? ~a.length)($num, $int)
@@ -595,6 +599,8 @@ export const EXPRESSIONS = {
     [$num, $num]
     [$value, $int, $value]
     [$int, , $num]
+    ?generator [, yield $value, $value]
+    ?async [...[$int], , await $num]
     []
     new Array($small)
     new Array($small).fill($num)
