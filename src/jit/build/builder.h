@@ -232,7 +232,7 @@ CallInfo *call_info(Builder *b, CallInfo info);
 #define CALL_LEAF(b, flags, rep, type, function, signature, ...) \
     call_c(b, (CallInfo){function, #function, signature, flags}, rep, type, REFS(__VA_ARGS__))
 
-// arithmetic.c and compare.c. `op` is the form with two registers.
+// arithmetic.c, compare.c and instance_of.c. `op` is the form with two registers.
 Ref build_binary(Builder *b, Opcode op, Ref x, Ref y);
 Ref build_power(Builder *b, Ref x, Ref y); // of doubles
 Ref build_unary(Builder *b, Opcode op, Ref x);
@@ -282,7 +282,11 @@ Ref build_storage(Builder *b, ElementsKind kind, const Ref *values, uint32_t cou
                   uint32_t capacity);
 Ref build_array_object(Builder *b, Cell header, Ref data, Ref length, Ref capacity);
 Ref allocate_object(Builder *b, const Shape *shape);
-void build_creation(Builder *b);
+Ref build_literal(Builder *b, Opcode op);
+
+// receiver.c
+void build_create_this(Builder *b);
+Ref build_coerce_this(Builder *b, Ref self);
 
 // arguments.c
 Ref build_from_arguments(Builder *b, Opcode op);
@@ -301,7 +305,7 @@ Ref try_intrinsic(Builder *b, const NativeFunction *native, Invocation call, con
 // runtime_calls.c
 void build_runtime_call(Builder *b);
 
-// iteration.c and generator.c
+// iteration.c, generator.c and switch.c
 void build_iteration_instruction(Builder *b);
 // If a for-in loop gave `key`, and `object` has the shape that it listed, leaves for `found` with
 // the property's value or, for `only_asks`, with true.

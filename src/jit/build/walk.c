@@ -77,8 +77,8 @@ static bool build_group(Builder *b, Opcode op) {
         build_variable_instruction(b);
     else if (is_between(op, OP_GetNamed, OP_GetPrototype))
         build_property_instruction(b);
-    else if (is_between(op, OP_NewObject, OP_NewRest) || op == OP_CreateThis || op == OP_CoerceThis)
-        build_creation(b);
+    else if (is_between(op, OP_NewObject, OP_NewRest))
+        set_result(b, build_literal(b, op));
     else if (is_between(op, OP_IfPlainArray, OP_ForInKey))
         build_iteration_instruction(b);
     else if (is_between(op, OP_ResumeState, OP_Resume))
@@ -114,6 +114,8 @@ static void build_instruction(Builder *b) {
     case OP_CallMethod: build_invocation(b, operand(b, 2), undefined(b), 3); break;
     case OP_Construct: build_invocation(b, undefined(b), guess_new_target(b), 3); break;
     case OP_Runtime: build_runtime_call(b); break;
+    case OP_CreateThis: build_create_this(b); break;
+    case OP_CoerceThis: set_result(b, build_coerce_this(b, operand(b, 0))); break;
     case OP_Return: build_return(b, operand(b, 0)); break;
     case OP_ReturnOrThis: build_return_or_this(b); break;
     case OP_Throw:
