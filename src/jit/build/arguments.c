@@ -41,9 +41,7 @@ static Access named_property(Builder *b, Shape *shape, Key key) {
 
 static Ref build_named_properties(Builder *b, Shape *shape, Ref count, Ref callee) {
     Context *cx = b->cx;
-    uint32_t room = slots_capacity_for(shape->slot_count);
-    Ref slots = allocate(b, (Cell){.count = room, .kind = KIND_SLOTS},
-                         sizeof(Slots) + room * sizeof(Value), TYPE_INTERNAL);
+    Ref slots = allocate_slots(b, shape->slot_count);
     initialize(b, slots, named_property(b, shape, ATOM(cx, length)), count);
     initialize(b, slots, named_property(b, shape, ATOM(cx, callee)), callee);
     initialize(b, slots, named_property(b, shape, SYMBOL(cx, iterator)),

@@ -93,6 +93,7 @@ typedef struct {
 
 // path.c: nodes on the chain, and control flow within an instruction.
 static inline bool is_reachable(const Builder *b) { return b->path.chain != b->g->dead; }
+static inline Path nowhere(const Builder *b) { return (Path){b->g->dead}; }
 static inline void commit(Builder *b) {
     b->path.checkpoint = NULL;
     b->path.committed = true;
@@ -124,9 +125,15 @@ static inline Ref is_value(Builder *b, Ref x, Value special) {
 static inline Ref equals(Builder *b, Ref x, int32_t n) {
     return pure(b, IR_I32Equal, x, int32(b, n));
 }
+static inline Ref has_flag(Builder *b, Ref flags, int32_t flag) {
+    return graph_not(b->g, equals(b, pure(b, IR_I32And, flags, int32(b, flag)), 0));
+}
 
 // memory.c: the heap, as the compiler reads it and as the code will.
 Ref constant(Builder *b, Value value);
+static inline Ref routine_constant(Builder *b) {
+    return constant(b, from_cell(b->activity->routine));
+}
 Value known_cell(const Builder *b, Ref ref); // or the hole
 void rely_on(Builder *b, Watchpoint *watchpoint);
 #define FIELD(Struct, member, memory, class) \
@@ -251,10 +258,12 @@ Ref try_has_named(Builder *b, Ref base, Key key, const PropertyCache *cache);
 Value known_property(Builder *b, Ref object,
                      Key key); // of a constant, guarded if need be; or the hole
 Access property_access(const Field *field, bool is_inline, uint32_t index, bool is_shared);
+Ref load_slots(Builder *b, Ref object);
 Type hint_type(Builder *b, Cell *owner, Hint *hint);
 void build_property_instruction(Builder *b);
 
 // variables.c
+Ref closure_scope(Builder *b, Ref closure);
 void build_variable_instruction(Builder *b);
 Ref try_get_global_property(Builder *b, Ref base, Key key);
 bool try_set_global_property(Builder *b, Ref base, Key key, Ref value);
@@ -282,6 +291,7 @@ Ref build_storage(Builder *b, ElementsKind kind, const Ref *values, uint32_t cou
                   uint32_t capacity);
 Ref build_array_object(Builder *b, Cell header, Ref data, Ref length, Ref capacity);
 Ref allocate_object(Builder *b, const Shape *shape);
+Ref allocate_slots(Builder *b, uint32_t used);
 Ref build_literal(Builder *b, Opcode op);
 
 // receiver.c

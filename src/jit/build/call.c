@@ -63,15 +63,11 @@ static Ref call_unknown(Builder *b, Invocation call) {
     require_type(b, &miss, call.callee, TEST_FUNCTION);
     if (constructs(b, &call)) {
         Ref flags = load(b, call.callee, FIELD(Cell, flags, UINT8, FLAGS), TYPE_UINT31);
-        require(
-            b, &miss,
-            graph_not(b->g, equals(b, pure(b, IR_I32And, flags, int32(b, OBJECT_CONSTRUCTOR)), 0)),
-            EXIT_WRONG_TYPE);
+        require(b, &miss, has_flag(b, flags, OBJECT_CONSTRUCTOR), EXIT_WRONG_TYPE);
     }
     Path callable = b->path;
     merge_paths(b, &miss);
-    CALL_OUT(b, TYPE_VALUE, op_throw_not_callable, "vi",
-             constant(b, from_cell(b->activity->routine)),
+    CALL_OUT(b, TYPE_VALUE, op_throw_not_callable, "vi", routine_constant(b),
              int32(b, (int32_t)b->activity->now.offset));
     build_unwinding(b);
     b->path = callable;

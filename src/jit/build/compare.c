@@ -116,8 +116,7 @@ static void guard_atom_if_string(Builder *b, Ref value) {
     Join done = {0};
     state_before(b);
     require_type(b, seen_here(b) == SEEN_STRING ? NULL : &done, value, TEST_STRING);
-    Ref flag = pure(b, IR_I32And, load(b, value, flags, TYPE_UINT31), int32(b, STRING_ATOM));
-    guard(b, graph_not(b->g, equals(b, flag, 0)), EXIT_WRONG_VALUE);
+    guard(b, has_flag(b, load(b, value, flags, TYPE_UINT31), STRING_ATOM), EXIT_WRONG_VALUE);
     arrive(b, &done, NO_NODE);
 }
 

@@ -29,9 +29,7 @@ static Ref load_element(Builder *b, const ElementAccess *access, KindGroup group
         return load_typed(b, access, group.first);
 
     bool is_double = elements_are_double(group.first);
-    bool is_packed = group.first == group.last &&
-                     (group.first == ELEMENTS_INT32 || group.first == ELEMENTS_ANY ||
-                      group.first == ELEMENTS_DOUBLE);
+    bool is_packed = group_is_packed(group);
     Type type = is_double                            ? TYPE_NUMBER
                 : group.last <= ELEMENTS_INT32_HOLEY ? TYPE_INT32
                                                      : TYPE_VALUE;
@@ -62,7 +60,7 @@ static void build_fast_paths(Builder *b, ElementAccess *access, const KindGroups
     access->index = require_index(b, access->miss, access->index);
     require_cell(b, access->miss, access->base);
     if (access->cache->keyed & KEYED_STRING) {
-        Path other = {b->g->dead};
+        Path other = nowhere(b);
         if (groups->count)
             other = branch(b, test_type(b, access->base, TEST_STRING), HINT_NONE);
         else

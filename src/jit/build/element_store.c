@@ -64,15 +64,12 @@ static void append_room(Builder *b, const ElementAccess *access, Ref length) {
                               address(b, b->cx), access->base, longer);
     require(b, access->miss, has_grown, EXIT_OUT_OF_BOUNDS);
     arrive(b, &roomy, NO_NODE);
-    store(b, NO_NODE, access->base, NO_NODE, FIELD(Array, elements.length, INT32, LENGTH), longer);
+    store_length(b, access->base, longer);
 }
 
 static void store_dense(Builder *b, const ElementAccess *access, KindGroup group, Ref value) {
     bool is_array = group.last < ELEMENTS_FROZEN || elements_are_double(group.first);
     bool adds = is_array && access->cache->keyed & (KEYED_HOLE | KEYED_OUT_OF_BOUNDS);
-    bool is_packed = group.first == group.last &&
-                     (group.first == ELEMENTS_INT32 || group.first == ELEMENTS_ANY ||
-                      group.first == ELEMENTS_DOUBLE);
     Access item = element_access(group.first);
     if (adds)
         require_plain_array(b, access->miss, access->base);
@@ -87,7 +84,7 @@ static void store_dense(Builder *b, const ElementAccess *access, KindGroup group
         require(b, access->miss, is_inside, EXIT_OUT_OF_BOUNDS);
     }
     Ref data = load_data(b, access->base, group.first);
-    if (!adds && !is_packed) {
+    if (!adds && !group_is_packed(group)) {
         bool is_double = item.type == MEMORY_FLOAT64;
         Ref old = load_indexed(b, data, access->index, item,
                                is_double ? TYPE_NUMBER : TYPE_VALUE | TYPE_HOLE);
@@ -158,6 +155,6 @@ void build_set_element(Builder *b, Ref base, Ref key, Ref value, PropertyCache *
         merge_paths(b, &miss);
     }
     CALL_OUT(b, TYPE_VALUE, op_set_element, "vvvwv", base, key, value, address(b, cache),
-             constant(b, from_cell(b->activity->routine)));
+             routine_constant(b));
     arrive(b, &done, NO_NODE);
 }

@@ -73,11 +73,7 @@ Path enter_group(Builder *b, Join *miss, Ref base, KindGroup group, bool is_last
     if (!is_last)
         return branch(b, matches, HINT_NONE);
     require(b, miss, matches, EXIT_WRONG_ELEMENTS);
-    return (Path){b->g->dead};
-}
-
-static Ref load_slots(Builder *b, Ref object) {
-    return load(b, object, FIELD(Object, slots, TAGGED, SLOTS), TYPE_INTERNAL);
+    return nowhere(b);
 }
 
 // The view that a node is known to be, if the code may rely on its data and length; or NULL.
@@ -107,6 +103,10 @@ Ref load_length(Builder *b, Ref base, ElementsKind kind) {
         return load(b, load_slots(b, base), FIELD(Slots, elements.length, INT32, LENGTH),
                     TYPE_INT32);
     return load(b, base, FIELD(Array, elements.length, INT32, LENGTH), TYPE_INT32);
+}
+
+void store_length(Builder *b, Ref array, Ref length) {
+    store(b, NO_NODE, array, NO_NODE, FIELD(Array, elements.length, INT32, LENGTH), length);
 }
 
 Ref load_capacity(Builder *b, Ref array) {

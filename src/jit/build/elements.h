@@ -10,6 +10,10 @@ typedef struct {
     ElementsKind first, last;
 } KindGroup;
 
+static inline bool group_is_packed(KindGroup group) {
+    return group.first == group.last && elements_are_packed(group.first);
+}
+
 enum { MOST_KIND_GROUPS = 4 };
 
 typedef struct {
@@ -37,6 +41,7 @@ Ref load_elements_kind(Builder *b, Ref cell);
 // For a more general kind with the same storage: no effect that a program can see.
 void set_kind_unseen(Builder *b, Ref array, Ref kind);
 Ref load_length(Builder *b, Ref base, ElementsKind kind);
+void store_length(Builder *b, Ref array, Ref length);
 Ref load_capacity(Builder *b, Ref array);
 void keep_view_alive(Builder *b, Ref view); // after the last use of its data
 Ref load_data(Builder *b, Ref base, ElementsKind kind);

@@ -115,7 +115,7 @@ static void jump_within(Builder *b, Activity *a, uint32_t target) {
     edge->path = b->path;
     edge->next = a->waiting[target];
     a->waiting[target] = edge;
-    b->path = (Path){b->g->dead};
+    b->path = nowhere(b);
 }
 
 void jump_to(Builder *b, uint32_t target) { jump_within(b, b->activity, target); }
@@ -183,7 +183,7 @@ void build_back_edge(Builder *b) {
     for (uint32_t r = 0; r < a->bytecode->register_count; r++)
         if (loop->phis[r])
             graph_set_input(b->g, loop->phis[r], 2, a->registers[r]);
-    b->path = (Path){b->g->dead};
+    b->path = nowhere(b);
 }
 
 void build_return(Builder *b, Ref value) {

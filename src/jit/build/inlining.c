@@ -81,13 +81,6 @@ static bool can_afford(const Builder *b, const Routine *routine) {
            (routine->bytecode->code_length <= SMALL_FUNCTION && b->inlined_size < FRUGAL_BUDGET);
 }
 
-static Ref scope_of(Builder *b, Ref closure) {
-    Value known = known_cell(b, closure);
-    return known ? constant(b, as_closure(known)->scope)
-                 : load(b, closure, FIXED_FIELD(Closure, scope, TAGGED, INTERNAL),
-                        TYPE_INTERNAL | TYPE_UNDEFINED);
-}
-
 static Ref inline_call(Builder *b, Routine *routine, Invocation call, double frequency) {
     Activity *caller = b->activity, *a = activity_new(b, routine);
     b->inlined_size += cost_of(b, routine);
@@ -99,7 +92,7 @@ static Ref inline_call(Builder *b, Routine *routine, Invocation call, double fre
     a->registers[REGISTER_CALLEE] = call.callee;
     a->registers[REGISTER_THIS] = call.self;
     a->registers[REGISTER_NEW_TARGET] = call.new_target;
-    a->registers[REGISTER_SCOPE] = scope_of(b, call.callee);
+    a->registers[REGISTER_SCOPE] = closure_scope(b, call.callee);
     for (uint32_t i = 0; i < MIN(call.count, a->bytecode->parameter_count); i++)
         a->registers[REGISTER_FIRST_PARAMETER + i] = call.arguments[i];
     if (b->seeks_osr_entry) // the path must go on even if the callee now always throws

@@ -82,10 +82,7 @@ static Ref load_enumerated(Builder *b, Join *miss, Ref object, Ref shape, Ref in
     require(b, miss, graph_not(b->g, pure(b, IR_WordEqual, list, graph_word(b->g, 0))),
             EXIT_WRONG_SHAPE);
     Ref flags = load(b, list, FIELD(Cell, flags, UINT8, VOLATILE), TYPE_UINT31);
-    require(
-        b, miss,
-        graph_not(b->g, equals(b, pure(b, IR_I32And, flags, int32(b, ENUMERATION_PLAIN_DATA)), 0)),
-        EXIT_WRONG_SHAPE);
+    require(b, miss, has_flag(b, flags, ENUMERATION_PLAIN_DATA), EXIT_WRONG_SHAPE);
     // An enumerator's keys start at 1.
     Ref slots = load(b, list, FIELD(Enumeration, slots, TAGGED, VOLATILE), TYPE_INTERNAL);
     Access item = FIELD(Values, items, TAGGED, VOLATILE);
@@ -100,7 +97,7 @@ static Ref load_enumerated(Builder *b, Join *miss, Ref object, Ref shape, Ref in
                        (Access){sizeof(Object), MEMORY_TAGGED, .alias = ALIAS_VOLATILE},
                        TYPE_VALUE));
     b->path = outside;
-    Ref storage = load(b, object, FIELD(Object, slots, TAGGED, SLOTS), TYPE_INTERNAL);
+    Ref storage = load_slots(b, object);
     return arrive(b, &done,
                   load_indexed(b, storage, pure(b, IR_I32Sub, slot, capacity),
                                FIELD(Slots, values, TAGGED, VOLATILE), TYPE_VALUE));

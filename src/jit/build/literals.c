@@ -99,8 +99,7 @@ Ref build_array_of(Builder *b, const RefVector *values) {
 static Ref copy_array(Builder *b) {
     const Values *items = (Values *)as_cell(constant_operand(b, 1));
     if (items->cell.count > MOST_COPIED_ITEMS)
-        return CALL_OUT(b, TYPE_OTHER_OBJECT, op_copy_array, "viv",
-                        constant(b, from_cell(b->activity->routine)),
+        return CALL_OUT(b, TYPE_OTHER_OBJECT, op_copy_array, "viv", routine_constant(b),
                         int32(b, (int32_t)immediate(b, 2)), constant(b, from_cell(items)));
     Ref values[MOST_COPIED_ITEMS];
     for (uint32_t i = 0; i < items->cell.count; i++)
@@ -112,6 +111,12 @@ static Ref copy_array(Builder *b) {
 Ref allocate_object(Builder *b, const Shape *shape) {
     return allocate(b, (Cell){.shape = shape->id, .kind = KIND_OBJECT},
                     sizeof(Object) + shape->inline_capacity * sizeof(Value), TYPE_OTHER_OBJECT);
+}
+
+Ref allocate_slots(Builder *b, uint32_t used) {
+    uint32_t room = slots_capacity_for(used);
+    return allocate(b, (Cell){.count = room, .kind = KIND_SLOTS},
+                    sizeof(Slots) + room * sizeof(Value), TYPE_INTERNAL);
 }
 
 static Value new_literal(Context *cx, Routine *routine, uint32_t site, const Values *keys,
@@ -128,7 +133,7 @@ static Ref build_object(Builder *b) {
     if (!shape || !may_speculate(b)) {
         CallInfo info = {new_literal,   "new_literal",       "wviv",
                          CALL_REENTERS, .array_position = 4, .array_count = count};
-        Ref routine = constant(b, from_cell(b->activity->routine));
+        Ref routine = routine_constant(b);
         return call_c_with_array(b, info, TYPE_OTHER_OBJECT,
                                  REFS(address(b, b->cx), routine, int32(b, (int32_t)site),
                                       constant(b, constant_operand(b, 3))),
@@ -163,7 +168,7 @@ static Ref build_closure(Builder *b) {
 }
 
 Ref build_literal(Builder *b, Opcode op) {
-    Ref routine = constant(b, from_cell(b->activity->routine));
+    Ref routine = routine_constant(b);
     switch (op) {
     case OP_NewObject: return build_object(b);
     case OP_NewArray:

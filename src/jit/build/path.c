@@ -1,8 +1,6 @@
 // path.c: extending the chain, splitting it and joining it again.
 #include "jit/build/builder.h"
 
-static Path nowhere(const Builder *b) { return (Path){b->g->dead}; }
-
 // Input 0 is the chain, whatever is passed for it.
 Ref emit(Builder *b, IrOp op, uint64_t bits, uint32_t count, const Ref *inputs) {
     if (!is_reachable(b))

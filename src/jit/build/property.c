@@ -90,9 +90,12 @@ Access property_access(const Field *field, bool is_inline, uint32_t index, bool 
     return item_at(access, index);
 }
 
+Ref load_slots(Builder *b, Ref object) {
+    return load(b, object, FIELD(Object, slots, TAGGED, SLOTS), TYPE_INTERNAL);
+}
+
 static Ref slot_base(Builder *b, Ref object, const AccessPlan *plan) {
-    return plan->is_inline ? object
-                           : load(b, object, FIELD(Object, slots, TAGGED, SLOTS), TYPE_INTERNAL);
+    return plan->is_inline ? object : load_slots(b, object);
 }
 
 static Value slot_value(Object *object, const AccessPlan *plan) {

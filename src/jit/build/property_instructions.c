@@ -1,8 +1,6 @@
 // property_instructions.c: each instruction that reaches a property: its fast form, or its call.
 #include "jit/build/builder.h"
 
-static Ref routine(Builder *b) { return constant(b, from_cell(b->activity->routine)); }
-
 // The one name that a keyed access has had, guarded; or the hole.
 static Key guard_only_name(Builder *b, Ref key, const PropertyCache *cache) {
     if (cache->keyed != KEYED_NAME || cache->element_kinds || cache->state != CACHE_SHAPES ||
@@ -82,7 +80,7 @@ void build_property_instruction(Builder *b) {
         if (!try_set_global_property(b, operand(b, 0), cache->key, operand(b, 1)) &&
             !try_set_named(b, operand(b, 0), cache->key, operand(b, 1), cache, false))
             CALL_OUT(b, TYPE_VALUE, op_set_named, "vvwv", operand(b, 0), operand(b, 1),
-                     address(b, cache), routine(b));
+                     address(b, cache), routine_constant(b));
         break;
     case OP_DefineNamed:
         if (!try_set_named(b, operand(b, 0), cache->key, operand(b, 1), cache, true))

@@ -3,6 +3,13 @@
 
 enum { TYPE_IN_SCOPE = TYPE_VALUE | TYPE_HOLE | TYPE_INTERNAL };
 
+Ref closure_scope(Builder *b, Ref closure) {
+    Value known = known_cell(b, closure);
+    return known ? constant(b, as_closure(known)->scope)
+                 : load(b, closure, FIXED_FIELD(Closure, scope, TAGGED, INTERNAL),
+                        TYPE_INTERNAL | TYPE_UNDEFINED);
+}
+
 static Ref outer_scope(Builder *b, Ref scope, uint32_t depth) {
     for (; depth; depth--) {
         Value known = known_cell(b, scope);
@@ -86,7 +93,7 @@ static Value store_binding(Context *cx, Binding *binding, Value value) {
 static void build_global(Builder *b, bool is_store) {
     uint32_t index = immediate(b, !is_store);
     const GlobalCache *cache = &b->activity->routine->global_caches[index];
-    Ref routine = constant(b, from_cell(b->activity->routine)), number = int32(b, (int32_t)index);
+    Ref routine = routine_constant(b), number = int32(b, (int32_t)index);
     if (!cache->has_run && prune(b))
         return;
     if (is_store && !try_store_binding(b, cache->binding, operand(b, 1)))

@@ -210,14 +210,11 @@ static void bind_parameters(Builder *b) {
             WRITE(b->cx, routine, routine->only_closure_watchpoint, watchpoint_new(b->cx));
         rely_on(b, routine->only_closure_watchpoint);
         registers[REGISTER_CALLEE] = constant(b, routine->only_closure);
-        registers[REGISTER_SCOPE] = constant(b, as_closure(routine->only_closure)->scope);
-    } else if (b->request->frame) {
-        registers[REGISTER_SCOPE] = parameter(b, REGISTER_SCOPE, TYPE_INTERNAL | TYPE_UNDEFINED);
-    } else {
-        registers[REGISTER_SCOPE] =
-            load(b, registers[REGISTER_CALLEE], FIXED_FIELD(Closure, scope, TAGGED, INTERNAL),
-                 TYPE_INTERNAL | TYPE_UNDEFINED);
     }
+    bool is_in_frame = b->request->frame && !known_cell(b, registers[REGISTER_CALLEE]);
+    registers[REGISTER_SCOPE] = is_in_frame
+                                    ? parameter(b, REGISTER_SCOPE, TYPE_INTERNAL | TYPE_UNDEFINED)
+                                    : closure_scope(b, registers[REGISTER_CALLEE]);
 }
 
 // Instructions are a few units long, and each may need a set with a bit for every register.

@@ -3,10 +3,6 @@
 #include "jit/build/intrinsics/intrinsics.h"
 #include "object/dense.h"
 
-static void set_length(Builder *b, Ref array, Ref length) {
-    store(b, NO_NODE, array, NO_NODE, FIELD(Array, elements.length, INT32, LENGTH), length);
-}
-
 // Gives a dense array room, and a kind that can hold the value. No program can see either.
 static bool prepare_push(Context *cx, Array *array, Value value) {
     ElementsKind kind = array->object.cell.elements;
@@ -65,12 +61,18 @@ static Ref push_one(Builder *b, Ref array, Ref value) {
                  HINT_NONE, &unboxed, NO_NODE);
     leave(b, &boxed, NO_NODE);
     store_sorted(b, array, length, value, &boxed, &unboxed);
-    set_length(b, array, longer);
+    store_length(b, array, longer);
     return longer;
 }
 
 static void guard_dense(Builder *b, Ref array) {
     guard(b, in_range(b, load_elements_kind(b, array), ELEMENTS_INT32, ELEMENTS_DOUBLE_HOLEY),
+          EXIT_WRONG_SHAPE);
+}
+
+static void guard_dense_and_writable(Builder *b, Ref array) {
+    guard_dense(b, array);
+    guard(b, graph_not(b->g, equals(b, load_elements_kind(b, array), ELEMENTS_FROZEN)),
           EXIT_WRONG_SHAPE);
 }
 
@@ -83,9 +85,7 @@ static Value push_reserved(Context *cx, Array *array, const Value *values, uint3
 }
 
 static Ref push_several(Builder *b, Ref array, const Invocation *call) {
-    guard_dense(b, array);
-    guard(b, graph_not(b->g, equals(b, load_elements_kind(b, array), ELEMENTS_FROZEN)),
-          EXIT_WRONG_SHAPE);
+    guard_dense_and_writable(b, array);
     Ref count = int32(b, (int32_t)call->count);
     Ref longer = pure(b, IR_I32Add, load_length(b, array, ELEMENTS_ANY), count);
     Join roomy = {0};
@@ -128,15 +128,13 @@ static Ref read_dense(Builder *b, Ref array, Ref index, bool takes) {
 }
 
 static Ref build_pop(Builder *b, Ref array) {
-    guard_dense(b, array);
-    guard(b, graph_not(b->g, equals(b, load_elements_kind(b, array), ELEMENTS_FROZEN)),
-          EXIT_WRONG_SHAPE);
+    guard_dense_and_writable(b, array);
     Join done = {0};
     Ref length = load_length(b, array, ELEMENTS_ANY),
         last = pure(b, IR_I32Sub, length, int32(b, 1));
     leave_if(b, equals(b, length, 0), HINT_NONE, &done, undefined(b));
     Ref element = read_dense(b, array, last, true);
-    set_length(b, array, last);
+    store_length(b, array, last);
     return arrive(b, &done, element);
 }
 
@@ -234,7 +232,7 @@ static void define_element(Builder *b, Join *miss, Ref array, Ref index, Ref val
     sort_by_storage(b, array, value, &boxed, &unboxed);
     leave(b, miss, NO_NODE);
     store_sorted(b, array, index, value, &boxed, &unboxed);
-    set_length(b, array, pure(b, IR_I32Add, length, pure(b, IR_I32Equal, index, length)));
+    store_length(b, array, pure(b, IR_I32Add, length, pure(b, IR_I32Equal, index, length)));
 }
 
 static Ref build_define(Builder *b, const Intrinsic *it) {

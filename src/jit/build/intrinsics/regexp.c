@@ -12,9 +12,7 @@ static Access last_index_access(const Shape *shape) {
 
 Ref build_regexp(Builder *b, Cell *pattern) {
     const Shape *shape = regexp_state(b->cx)->regexp_shape;
-    uint32_t room = slots_capacity_for(1);
-    Ref slots = allocate(b, (Cell){.count = room, .kind = KIND_SLOTS},
-                         sizeof(Slots) + room * sizeof(Value), TYPE_INTERNAL);
+    Ref slots = allocate_slots(b, 1);
     initialize(b, slots, last_index_access(shape), int32(b, 0));
     Ref regexp = allocate(b, (Cell){.shape = shape->id, .kind = KIND_REGEXP}, sizeof(RegExp),
                           TYPE_OTHER_OBJECT);
