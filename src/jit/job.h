@@ -12,7 +12,6 @@ typedef struct Job {
     Memory memory;    // what the arena takes after building; first, so that it leads to the job
     size_t allowance; // the most of that, if the host has set a limit
     jmp_buf on_exhaustion;
-    struct Job *next;
     Backend *backend;
     Graph *graph;
     const void *const *cells;

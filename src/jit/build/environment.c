@@ -57,9 +57,7 @@ Ref state_before(Builder *b) {
     if (!b->path.checkpoint) {
         Checkpoint *checkpoint = ARENA_NEW(b->arena, Checkpoint);
         BitSet live = live_at(b->activity, b->activity->now.offset);
-        *checkpoint = (Checkpoint){frame_state(b, live, UINT32_MAX), b->activity,
-                                   bitset_new(b->arena, b->activity->bytecode->register_count)};
-        bitset_assign(checkpoint->live, live);
+        *checkpoint = (Checkpoint){frame_state(b, live, UINT32_MAX), b->activity, live};
         b->path.checkpoint = checkpoint;
     }
     return b->path.checkpoint->state;
