@@ -16,13 +16,15 @@ enum {
     EAGER_FULL_COMPILATIONS = 300, // enough for a test to see full inlining; the rest start frugal
     UNITS_PER_DELAY = 600,         // a long function costs more to compile, so it waits longer
     USUAL_LENGTH_LIMIT = 3600,     // but a huge one does more in a call, and most of it never runs
-    MOST_DOUBLINGS = 7,            // of the wait, one for each time that its code has been given up
+    MOST_DOUBLINGS = 7,            // of the wait, as its code is given up again and again
+    FAILURES_PER_DOUBLING = 2,
+    EAGER_FAILURES_PER_DOUBLING = 8,
     CALLS_BETWEEN_POLLS = 24,
     ITERATIONS_BETWEEN_POLLS = 97, // a prime, so as to stop at each header of a nest in turn
     OSR_PATIENCE = 40,
     NODES_WORTH_HANDING_OVER = 2500, // a smaller loop is compiled at once: it is running now
     COMPILER_STACK = 96 << 10,
-    COMPILER_MEMORY = 1 << 20, // and so much for each unit: ample for building a graph
+    COMPILER_MEMORY = 1 << 20, // and so much for each unit: enough for most graphs
     MEMORY_PER_UNIT = 256,
     MOST_OSR_ENTRIES = 15,
     // Values of a routine's `compilations`.
@@ -41,10 +43,11 @@ typedef struct Jit {
 
 static int32_t budget(const Runtime *runtime, const Routine *routine, int32_t usual) {
     if (runtime->options.jit != JIT_DEFAULT)
-        return EAGER_BUDGET << MIN(routine->compilations / 8, MOST_DOUBLINGS);
+        return EAGER_BUDGET << MIN(routine->compilations / EAGER_FAILURES_PER_DOUBLING,
+                                   MOST_DOUBLINGS);
     uint32_t length = routine->bytecode->code_length, counted = MIN(length, USUAL_LENGTH_LIMIT);
     uint64_t delays = (1 + counted / UNITS_PER_DELAY)
-                      << MIN(routine->compilations / 2, MOST_DOUBLINGS);
+                      << MIN(routine->compilations / FAILURES_PER_DOUBLING, MOST_DOUBLINGS);
     return (int32_t)MIN(usual * (delays + (length - counted) / USUAL_LENGTH_LIMIT), INT32_MAX);
 }
 

@@ -4,19 +4,27 @@
 // SITE_EXITS byte has a bit for each sort of guard, and a count that ends speculation there.
 #include "jit/build/builder.h"
 
-enum { COUNT_SHIFT = 5, MOST_EXITS = 6 };
+enum {
+    FAILED_OVERFLOW = 1,
+    FAILED_INT32 = 2,
+    FAILED_PRESENCE = 4, // out of bounds, or a hole
+    FAILED_FLOW = 8,     // what runs, or what enters a loop
+    FAILED_OTHER = 16,   // so one wrong type, shape or value ends the guessing at all three
+    COUNT_SHIFT = 5,
+    MOST_EXITS = 6,
+};
 
 static uint8_t reason_bit(ExitReason reason) {
     switch (reason) {
-    case EXIT_OVERFLOW: return 1;
-    case EXIT_NOT_INT32: return 2;
+    case EXIT_OVERFLOW: return FAILED_OVERFLOW;
+    case EXIT_NOT_INT32: return FAILED_INT32;
     case EXIT_WRONG_ELEMENTS: return 0; // the feedback always tells
     case EXIT_OUT_OF_BOUNDS:
-    case EXIT_HOLE: return 4;
+    case EXIT_HOLE: return FAILED_PRESENCE;
     case EXIT_UNREACHED:
     case EXIT_LOOP_LEFT:
-    case EXIT_LOOP_ENTRY: return 8;
-    default: return 16;
+    case EXIT_LOOP_ENTRY: return FAILED_FLOW;
+    default: return FAILED_OTHER;
     }
 }
 
