@@ -61,8 +61,10 @@ static void mark_rejected(Context *cx, Module *failed, Value error) {
 static void release_parents(Context *cx, const Module *module, ValueList *ready) {
     for (uint32_t i = 0; i < value_list_count(&module->async_parents); i++) {
         Module *parent = as_module(value_list_items(&module->async_parents)[i]);
-        if (!parent->error && !parent->cycle_root->error &&
-            counter_add(&parent->pending_dependencies, -1) == 0)
+        const Module *root = parent->cycle_root; // NULL if its walk failed, or has not ended
+        if (parent->error || (root && root->error))
+            continue;
+        if (counter_add(&parent->pending_dependencies, -1) == 0 && root)
             value_list_push(cx, NULL, ready, from_cell(parent));
     }
 }
@@ -152,12 +154,12 @@ static Value evaluate_inner(Context *cx, Walk *walk, Module *module) {
         return throw_abandoned(cx, module);
     if (module_status(module) != MODULE_LINKED)
         return module->error ? throw_value(cx, module->error) : VALUE_UNDEFINED;
-    TRY(check_stack(cx));
     Value index = module->ancestor_index = from_int32(counter_add(&module_map(cx)->visits, 1));
     module->status = from_int32(MODULE_EVALUATING);
     value_list_push(cx, NULL, &walk->stack, from_cell(module));
     for (uint32_t i = 0; i < module->targets->cell.count; i++) {
         Module *required = as_module(module->targets->items[i]);
+        TRY(check_stack(cx)); // not on entry: a walk that fails must have its root on the stack
         TRY(evaluate_inner(cx, walk, required));
         TRY(depend_on(cx, module, required));
     }

@@ -78,6 +78,23 @@ HOST_TEST(a_loader_may_answer_later) {
     assert_throws(cx, awaited(cx, wrong), "TypeError: 1 is not a source");
 }
 
+static fj_value interrupt(fj_context *cx, fj_value self, size_t argc, const fj_value *argv,
+                          void *data) {
+    fj_interrupt(fj_context_runtime(cx));
+    return fj_undefined();
+}
+
+HOST_TEST(a_module_may_finish_after_its_importer_was_interrupted) {
+    add_function(cx, "interrupt", interrupt, NULL);
+    fj_define_module(cx, "slow", source(cx, "await 0; export default 'done'"));
+    fj_define_module(cx, "stuck", source(cx, "interrupt(); for (;;);"));
+    fj_define_module(cx, "both", source(cx, "import 'slow'; import 'stuck'"));
+    assert_throws(cx, awaited(cx, fj_import(cx, "both")), "interrupted");
+    assert_gives(cx, fj_get(cx, awaited(cx, fj_import(cx, "slow")), "default"), "done");
+    assert_throws(cx, awaited(cx, fj_import(cx, "both")),
+                  "TypeError: Module 'both' was stopped before it had finished");
+}
+
 HOST_TEST(the_host_settles_a_promise_once) {
     fj_value inner = fj_promise(cx), outer = fj_resolve(cx, fj_promise(cx), inner);
     fj_value doubled = fj_then(cx, outer, eval(cx, "n => 2 * n"), fj_undefined());
@@ -166,6 +183,7 @@ int main(void) {
         LISTED(code_is_compiled_once_for_many_contexts),
         LISTED(modules_are_written_in_c),
         LISTED(a_loader_may_answer_later),
+        LISTED(a_module_may_finish_after_its_importer_was_interrupted),
         LISTED(the_host_settles_a_promise_once),
         LISTED(a_job_that_throws_leaves_the_rest),
         LISTED(unhandled_rejections_reach_the_hook_once),
