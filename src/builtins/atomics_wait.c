@@ -3,23 +3,25 @@
 #include "builtins/atomics.h"
 #include "builtins/promise.h"
 #include "builtins/typed_array.h"
+#include "object/cell_methods.h"
 
-// A KIND_RECORD. Cells do not move, so the memory's list can point into `timed`. The buffer's
-// finalizer takes it out of that list if the context dies first.
+// A KIND_ASYNC_WAITER. Cells do not move, so the memory's list can point into it. The memory may
+// outlive the context that waits, so the finalizer takes it out of that list.
+typedef struct {
+    Cell cell;
+    Waiter waiter;
+    SharedMemory *memory; // a counted reference, until the wait has ended
+    double deadline;
+} AsyncWaiter;
+
+// A KIND_RECORD.
 typedef struct AsyncWait {
     Cell cell;
     struct AsyncWait *next;
-    ArrayBuffer *buffer;
+    ArrayBuffer *buffer; // which keeps the memory charged to this runtime
     Promise *promise;
-    struct TimedWaiter *timed;
+    AsyncWaiter *timed;
 } AsyncWait;
-
-// A KIND_BYTES.
-typedef struct TimedWaiter {
-    Cell cell;
-    Waiter waiter;
-    double deadline;
-} TimedWaiter;
 
 enum { INTERRUPT_POLL_MILLISECONDS = 20 };
 
@@ -54,24 +56,24 @@ static Value read_wait_request(Context *cx, const Args *args, WaitRequest *reque
 
 static bool begin_wait(const WaitRequest *request, Waiter *waiter) {
     waiter->address = request->address;
-    waiter->owner = request->buffer;
     return shared_memory_add_waiter(request->buffer->shared, waiter, request->expected,
                                     request->size);
 }
 
-static Value end_wait(Context *cx, const ArrayBuffer *buffer, Waiter *waiter) {
-    return key_from_ascii(cx,
-                          shared_memory_remove_waiter(buffer->shared, waiter) ? "ok" : "timed-out");
+static Value outcome_text(Context *cx, bool was_notified) {
+    return key_from_ascii(cx, was_notified ? "ok" : "timed-out");
 }
 
-// Sleeps in short spells, so that the host can interrupt.
+// Sleeps in short spells, so that the host can interrupt. The waiter is listed and lies on the
+// stack, so this must not make an error, or anything else that could unwind.
 static Value block(Context *cx, const WaitRequest *request, Waiter *waiter) {
     double deadline = now_in_milliseconds() + request->timeout;
     double left = request->timeout;
     while (left > 0 && !waiter->notified) {
         shared_memory_sleep(request->buffer->shared, waiter,
                             (long)(MIN(left, INTERRUPT_POLL_MILLISECONDS) * 1e6));
-        TRY(check_stack(cx));
+        if (cx->runtime->stack_limit == STACK_LIMIT_INTERRUPT)
+            return throw_value(cx, VALUE_TERMINATION);
         left = deadline - now_in_milliseconds();
     }
     return VALUE_UNDEFINED;
@@ -87,9 +89,23 @@ Value atomics_wait(Context *cx, Value self, const Args *args) {
     if (!begin_wait(&request, &waiter))
         return key_from_ascii(cx, "not-equal");
     Value slept = block(cx, &request, &waiter);
-    Value outcome = end_wait(cx, request.buffer, &waiter);
+    bool was_notified = shared_memory_remove_waiter(request.buffer->shared, &waiter);
     pthread_cond_destroy(&wake);
-    return is_exception(slept) ? slept : outcome;
+    return is_exception(slept) ? slept : outcome_text(cx, was_notified);
+}
+
+// Returns whether it was notified first.
+static bool end_async_wait(AsyncWaiter *timed) {
+    bool was_notified = shared_memory_remove_waiter(timed->memory, &timed->waiter);
+    shared_memory_release(timed->memory);
+    timed->memory = NULL;
+    return was_notified;
+}
+
+void async_waiter_finalize(Runtime *runtime, Cell *cell) {
+    AsyncWaiter *timed = (AsyncWaiter *)cell;
+    if (timed->memory)
+        end_async_wait(timed);
 }
 
 static Value async_result(Context *cx, Value value) {
@@ -104,12 +120,15 @@ Value atomics_wait_async(Context *cx, Value self, const Args *args) {
     WaitRequest request;
     TRY(read_wait_request(cx, args, &request));
     Promise *promise = promise_new(cx);
-    TimedWaiter *timed = heap_allocate(heap_of(cx), KIND_BYTES, sizeof(TimedWaiter));
+    AsyncWaiter *timed = heap_allocate(heap_of(cx), KIND_ASYNC_WAITER, sizeof *timed);
+    heap_needs_finalizer(heap_of(cx), &timed->cell);
     AsyncWait *wait = RECORD_NEW(cx, AsyncWait);
     if (!begin_wait(&request, &timed->waiter))
         return async_result(cx, key_from_ascii(cx, "not-equal"));
+    timed->memory = request.buffer->shared;
+    shared_memory_retain(timed->memory);
     if (request.timeout == 0)
-        return async_result(cx, end_wait(cx, request.buffer, &timed->waiter));
+        return async_result(cx, outcome_text(cx, end_async_wait(timed)));
     timed->deadline = now_in_milliseconds() + request.timeout;
     *wait = (AsyncWait){wait->cell, cx->async_waits, request.buffer, promise, timed};
     WRITE(cx, cx, cx->async_waits, wait);
@@ -135,7 +154,7 @@ static AsyncWait *take_finished_waits(Context *cx, double now) {
 
 static void settle_waits(Context *cx, double now) {
     for (AsyncWait *wait = take_finished_waits(cx, now); wait; wait = wait->next)
-        promise_fulfill(cx, wait->promise, end_wait(cx, wait->buffer, &wait->timed->waiter));
+        promise_fulfill(cx, wait->promise, outcome_text(cx, end_async_wait(wait->timed)));
 }
 
 bool atomics_settle_waits(Context *cx) {

@@ -19,6 +19,7 @@
     X(SPARSE,          sparse_trace,         NONE) \
     X(WEAK_TABLE,      weak_table_trace,     NONE) \
     X(REGISTRATION,    registration_trace,   NONE) /* in a FinalizationRegistry */ \
+    X(ASYNC_WAITER,    NONE,                 async_waiter_finalize) \
     X(SHAPE,           shape_trace,          shape_finalize) \
     X(FIELD_TABLE,     field_table_trace,    NONE) \
     X(WATCHPOINT,      watchpoint_trace,     NONE) \

@@ -232,6 +232,5 @@ void array_buffer_finalize(Runtime *runtime, Cell *cell) {
     if (!buffer->shared)
         return;
     heap_count_external(&runtime->heap, -(ptrdiff_t)buffer->max_byte_length);
-    shared_memory_remove_waiters_of(buffer->shared, buffer);
     shared_memory_release(buffer->shared);
 }

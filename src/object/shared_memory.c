@@ -61,14 +61,6 @@ bool shared_memory_remove_waiter(SharedMemory *memory, Waiter *waiter) {
     return notified;
 }
 
-void shared_memory_remove_waiters_of(SharedMemory *memory, const void *owner) {
-    pthread_mutex_lock(&memory->lock);
-    for (Waiter *waiter = memory->waiters.next; waiter != &memory->waiters; waiter = waiter->next)
-        if (waiter->owner == owner)
-            unlink_waiter(waiter);
-    pthread_mutex_unlock(&memory->lock);
-}
-
 void shared_memory_sleep(SharedMemory *memory, Waiter *waiter, long nanoseconds) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);

@@ -14,7 +14,6 @@ typedef struct Waiter Waiter;
 struct Waiter {
     Waiter *previous, *next;
     const void *address;
-    const void *owner;    // the buffer object that it waits through
     pthread_cond_t *wake; // NULL if no thread sleeps on it
     _Atomic bool notified;
 };
@@ -41,7 +40,6 @@ bool shared_memory_grow(SharedMemory *memory, uint32_t byte_length);
 bool shared_memory_add_waiter(SharedMemory *memory, Waiter *waiter, int64_t expected, size_t size);
 // Ends a wait, and tells whether it was notified first.
 bool shared_memory_remove_waiter(SharedMemory *memory, Waiter *waiter);
-void shared_memory_remove_waiters_of(SharedMemory *memory, const void *owner);
 // Sleeps until the waiter is notified, or for at most `nanoseconds`, which is under a second.
 void shared_memory_sleep(SharedMemory *memory, Waiter *waiter, long nanoseconds);
 // Returns how many were woken.
