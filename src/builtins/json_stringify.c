@@ -74,6 +74,8 @@ static uint32_t skip_plain_text(const String *s, uint32_t i) {
 
 // QuoteJSONString ( value )                                              #sec-quotejsonstring
 static NEVER_INLINE void write_any_string(JsonWriter *writer, String *s) {
+    if (writer->out.overflowed) // the builder allocates no more, so it would miss an interrupt
+        return;
     string_flat(writer->cx, s);
     write_char(writer, '"');
     for (uint32_t i = 0; i < s->length;) {

@@ -175,7 +175,10 @@ static NEVER_INLINE Value replace_matches(Context *cx, Value self, const Args *a
         TRY(add_replacement(&result, s, part, position, replacement));
         copied = position + part->length;
         uint32_t next = position + MAX(part->length, 1);
-        position = --limit > 0 && next <= s->length ? string_find(cx, s, part, next) : -1;
+        if (--limit == 0 || next > s->length)
+            break;
+        TRY(check_stack(cx)); // a long template can expand to nothing
+        position = string_find(cx, s, part, next);
     }
     if (result.length == 0 && !result.overflowed) // only a prefix went: share what is left
         return string_slice(cx, s, copied, s->length);

@@ -40,8 +40,10 @@ static Value add_named(StringBuilder *result, String *template, uint32_t i,
     if (is_undefined(match->named_groups))
         return from_int32(0);
     int32_t end = string_find(cx, template, as_string(string_from_code_unit(cx, '>')), i);
-    if (end < 0)
+    if (end < 0) {
+        TRY(check_stack(cx)); // each unclosed name searches the rest of the template
         return from_int32(0);
+    }
     Key name = key_from_string(cx, as_string(TRY(string_slice(cx, template, i + 1, end))));
     Value text = TRY(get_property(cx, match->named_groups, name));
     if (!is_undefined(text))

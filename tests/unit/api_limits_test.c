@@ -69,6 +69,8 @@ static const char *const long_work[] = {
     "const s = ' '.repeat(2e6) + 'xy'; go(); s.replace(/( +)\\1y/g, '')",
     "const s = 'a'.repeat(2e6); go(); /(?<=b.*)a/.test(s)",
     "const s = 'a'.repeat(4e6), t = s.slice(2e6) + 'b'; go(); for (;;) s.lastIndexOf(t)",
+    "const s = 'a'.repeat(1e6), t = '$&'.repeat(1e6); go(); s.replaceAll('', t)",
+    "const t = '$<'.repeat(1e7); go(); 'a'.replace(/(?<n>a)/, t)",
     "const a = Array.from({ length: 1e6 }, (_, i) => i * 7919 % 1000003); go(); a.sort()",
     "const a = Array.from({ length: 1e6 }, (_, i) => i * 7919 % 1000003); go(); a.sort(Math.min)",
     ("const s = 'a'.repeat(2e7), a = Array.from({ length: 60 }, (_, i) => s.slice(i * 37 % 60));"
