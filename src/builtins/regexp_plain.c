@@ -127,10 +127,7 @@ static NEVER_INLINE Value replace_by_template(Context *cx, RegExpRun *run, Strin
                               NULL,    run->spans,    groups};
         TRY(text_substitute(&result, template, &match));
     } while (as_boolean(TRY(find_another(cx, run))));
-    if (result.length == 0 && !result.overflowed) // only a prefix went: share what is left
-        return string_slice(cx, subject, copied, subject->length);
-    builder_add_slice(&result, subject, copied, subject->length);
-    return builder_finish(&result);
+    return text_finish_replacing(&result, subject, copied);
 }
 
 // The spans of many matches, end to end.
@@ -195,8 +192,7 @@ static NEVER_INLINE Value replace_by_function(Context *cx, RegExpRun *run, Value
         builder_add_string(&result, as_string(text));
         copied = spans[1];
     }
-    builder_add_slice(&result, run->subject, copied, run->subject->length);
-    return builder_finish(&result);
+    return text_finish_replacing(&result, run->subject, copied);
 }
 
 static ALWAYS_INLINE Value replace_if(Context *cx, Value matched, RegExpRun *run,

@@ -208,8 +208,7 @@ Value regexp_symbol_replace(Context *cx, Value self, const Args *args) {
         builder_add_string(&result, as_string(text));
         copied = match.end;
     }
-    builder_add_slice(&result, s, MIN(copied, s->length), s->length); // 16-17
-    return builder_finish(&result);
+    return text_finish_replacing(&result, s, MIN(copied, s->length)); // 16-17
 }
 
 // ---- split ----

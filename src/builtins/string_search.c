@@ -180,10 +180,7 @@ static NEVER_INLINE Value replace_matches(Context *cx, Value self, const Args *a
         TRY(check_stack(cx)); // a long template can expand to nothing
         position = string_find(cx, s, part, next);
     }
-    if (result.length == 0 && !result.overflowed) // only a prefix went: share what is left
-        return string_slice(cx, s, copied, s->length);
-    builder_add_slice(&result, s, copied, s->length);
-    return builder_finish(&result);
+    return text_finish_replacing(&result, s, copied);
 }
 
 // String.prototype.replace ( searchValue, replaceValue )        #sec-string.prototype.replace

@@ -119,6 +119,16 @@ typedef struct {
     Value named_groups; // an object or undefined
 } Substitution;
 
+// Adds the subject from `copied` on, and finishes. If only a prefix went, the rest is shared, so a
+// script that eats its input by replacing takes linear time.
+static ALWAYS_INLINE Value text_finish_replacing(StringBuilder *result, String *subject,
+                                                 uint32_t copied) {
+    if (result->length == 0 && !result->overflowed)
+        return string_slice(result->cx, subject, copied, subject->length);
+    builder_add_slice(result, subject, copied, subject->length);
+    return builder_finish(result);
+}
+
 // GetSubstitution, added to `result`.
 Value text_substitute(StringBuilder *result, String *template, const Substitution *match);
 

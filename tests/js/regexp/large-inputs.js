@@ -12,3 +12,11 @@ assertEqual(
 assertEqual(new RegExp("(".repeat(1000) + "a" + ")".repeat(1000)).exec("a").length, 1001);
 assertThrows(RangeError, () => new RegExp("(?:".repeat(1e6) + ")".repeat(1e6)));
 assertThrows(RangeError, () => new RegExp("[".repeat(1e6) + "]".repeat(1e6), "v"));
+
+// Were each step to copy what is left, this would take minutes.
+class Subclass extends RegExp {}
+for (const token of [/^ab/, new Subclass("^ab")]) {
+  let rest = "ab".repeat(1e7);
+  for (let i = 0; i < 2e4; i++) rest = rest.replace(token, () => "");
+  assertEqual(rest.length, 2e7 - 4e4);
+}
