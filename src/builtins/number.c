@@ -131,21 +131,29 @@ typedef struct {
     const char *start, *end;
 } Text;
 
-// What follows the leading white space, as bytes. Of a wide string, it is only as much as could
-// belong to a number.
-static Text text_after_space(Context *cx, const String *s) {
+// At least as many units as a number in that radix could take up, and seldom many more.
+static uint32_t longest_number(const uint16_t *units, uint32_t count, int radix) {
+    enum { MOST_NON_DIGITS = sizeof "-Infinity" - 1 };
+    uint32_t length = 0;
+    for (int others = 0; length < count && others < MOST_NON_DIGITS; length++) {
+        if (units[length] >= 128)
+            break;
+        if ((units[length] | 0x20) == 'x') // of "0x", perhaps
+            radix = MAX(radix, 16);
+        others += number_digit_value(units[length]) >= radix;
+    }
+    return length;
+}
+
+// What follows the leading white space, as bytes. Of a wide string, it is only the start.
+static Text text_after_space(Context *cx, const String *s, int radix) {
     uint32_t start = 0;
     while (start < s->length && unicode_is_space_or_line_end(string_at(s, start)))
         start++;
     if (!string_is_wide(s))
         return (Text){(char *)string_latin1(s) + start, (char *)string_latin1(s) + s->length};
     const uint16_t *units = string_utf16(s) + start;
-    uint32_t length = 0;
-    for (; length < s->length - start; length++) {
-        uint16_t unit = units[length];
-        if (number_digit_value(unit) == 36 && unit != '+' && unit != '-' && unit != '.')
-            break;
-    }
+    uint32_t length = longest_number(units, s->length - start, radix);
     char *bytes = (char *)bytes_new(cx, length)->data;
     for (uint32_t i = 0; i < length; i++)
         bytes[i] = (char)units[i];
@@ -154,7 +162,7 @@ static Text text_after_space(Context *cx, const String *s) {
 
 // parseFloat ( string )                                                    #sec-parsefloat-string
 static Value global_parse_float(Context *cx, Value self, const Args *args) {
-    Text text = text_after_space(cx, as_string(TRY(to_flat_string(cx, arg(args, 0))))); // 1-3
+    Text text = text_after_space(cx, as_string(TRY(to_flat_string(cx, arg(args, 0)))), 10); // 1-3
     double number;
     number_parse_prefix(text.start, text.end - text.start, &number); // 4-7
     return from_number(number);
@@ -164,13 +172,14 @@ static Value global_parse_float(Context *cx, Value self, const Args *args) {
 static Value global_parse_int(Context *cx, Value self, const Args *args) {
     if (is_int32(arg(args, 0)) && (args->count == 1 || arg(args, 1) == from_int32(10)))
         return arg(args, 0);
-    Text text = text_after_space(cx, as_string(TRY(to_flat_string(cx, arg(args, 0))))); // 1-2
+    const String *s = as_string(TRY(to_flat_string(cx, arg(args, 0)))); // 1
+    int radix = as_int32(TRY(to_int32(cx, arg(args, 1))));              // 6
+    if (radix != 0 && (radix < 2 || radix > 36))                        // 8
+        return VALUE_NAN;
+    Text text = text_after_space(cx, s, radix ? radix : 10); // 2
     const char *at = text.start;
     bool negative = at < text.end && *at == '-'; // 3-5
     at += negative || (at < text.end && *at == '+');
-    int radix = as_int32(TRY(to_int32(cx, arg(args, 1)))); // 6
-    if (radix != 0 && (radix < 2 || radix > 36))           // 8
-        return VALUE_NAN;
     if ((radix == 0 || radix == 16) && text.end - at >= 2 && at[0] == '0' &&
         (at[1] | 0x20) == 'x') { // 10
         at += 2;

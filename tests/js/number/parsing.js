@@ -12,3 +12,17 @@ assert(Number.parseFloat === parseFloat && Number.parseInt === parseInt);
 assertEqual([Number(), Number(undefined), Number(2n ** 64n), +new Number("0b11")], [0, NaN, 2 ** 64, 3]);
 assertEqual([2 ** 53 - 1, 2 ** 53, 0.5, "1"].map(Number.isSafeInteger), [true, false, false, false]);
 assertEqual([isNaN("x"), Number.isNaN("x"), isFinite("1"), Number.isFinite("1")], [true, false, true, false]);
+
+// A wide string reads as a narrow one does.
+const long = "123456789012345678901234567890";
+for (const text of ["-Infinity", `-${long}.${long}e-10`, "-0xabcdefabcdefab", "zyxwvutsrqponm", long]) {
+  assertEqual(parseFloat(`${text}\u20ac`), parseFloat(text), text);
+  for (const radix of [0, 2, 10, 16, 36])
+    assertEqual(parseInt(`${text}\u20ac`, radix), parseInt(text, radix), text);
+}
+
+// Were each call to read on to the end, this would take minutes.
+const path = `${"1l-".repeat(2e6)}\u20ac`;
+let sum = 0;
+for (let i = 0; i < 3e4; i += 3) sum += parseFloat(path.slice(i)) + parseInt(path.slice(i));
+assertEqual(sum, 2e4);
