@@ -67,8 +67,8 @@ static bool read_clock(Reader *r, int hour, uint32_t digits) {
     return r->clock_count > 1;
 }
 
-// sign ( hours [ ":" minutes ] | hhmm ). Returns how many digits there were, or 0 if too many.
-static uint32_t read_offset(Reader *r) {
+// sign ( hours [ ":" minutes ] | hhmm )
+static bool read_loose_offset(Reader *r) {
     int sign = read_sign(r), hours, minutes = 0;
     uint32_t digits = read_number(r, &hours);
     if (accept(r, ':')) {
@@ -77,11 +77,11 @@ static uint32_t read_offset(Reader *r) {
         minutes = hours % 100;
         hours /= 100;
     }
-    if (digits > 4)
-        return 0;
+    if (digits == 0 || digits > 4)
+        return false;
     r->has_zone = true;
     r->zone_minutes = sign * (hours * 60 + minutes);
-    return digits;
+    return true;
 }
 
 static double finish(const Reader *r, int year, int month, int day) {
@@ -101,14 +101,28 @@ static double finish(const Reader *r, int year, int month, int day) {
                                      : calendar_from_local(r->local_clock, time));
 }
 
-// HH ":" mm [ ":" ss [ "." s+ ] ] [ "Z" | sign HH [":"] mm ]
+// sign HH [":"] mm
+static bool read_standard_offset(Reader *r) {
+    int sign = read_sign(r), hours, minutes;
+    uint32_t digits = read_number(r, &hours);
+    if (digits == 4) {
+        minutes = hours % 100;
+        hours /= 100;
+    } else if (digits != 2 || !accept(r, ':') || read_number(r, &minutes) != 2) {
+        return false;
+    }
+    r->has_zone = true;
+    r->zone_minutes = sign * (hours * 60 + minutes);
+    return hours < 24 && minutes < 60;
+}
+
+// HH ":" mm [ ":" ss [ "." s+ ] ] [ "Z" | offset ]
 static bool read_standard_time(Reader *r) {
     int hour;
     if (read_number(r, &hour) != 2 || !read_clock(r, hour, 2))
         return false;
     r->has_zone = accept(r, 'Z') || accept(r, 'z');
-    if (!r->has_zone && at_sign(r) &&
-        (read_offset(r) != 4 || r->zone_minutes <= -24 * 60 || r->zone_minutes >= 24 * 60))
+    if (!r->has_zone && at_sign(r) && !read_standard_offset(r))
         return false;
     return peek(r) == END;
 }
@@ -195,7 +209,7 @@ static bool read_loose_item(Reader *r) {
     if (at_letter(r))
         return read_word(r);
     if (at_sign(r) && (r->clock_count > 0 || (r->has_zone && r->zone_minutes == 0)))
-        return read_offset(r) > 0;
+        return read_loose_offset(r);
     if (at_negative_year(r))
         return accept(r, '-') && read_loose_number(r, true);
     int character = string_at(r->text, r->at++);
