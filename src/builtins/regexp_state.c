@@ -177,11 +177,12 @@ static bool watch_original(Context *cx, Watchpoint *pristine, Object *holder, co
 
 void regexp_watch_builtins(Context *cx, RegExpState *state) {
     static const Builtin species = SPECIES;
-    WRITE(cx, state, state->pristine, watchpoint_new(cx));
-    bool holds = watch_original(cx, state->pristine, INTRINSIC(cx, regexp), &species);
+    Watchpoint *pristine = watchpoint_new(cx);
+    bool holds = watch_original(cx, pristine, INTRINSIC(cx, regexp), &species);
     for (uint32_t i = 0; holds && i < REGEXP_CONSULTED_PROPERTY_COUNT; i++)
-        holds = watch_original(cx, state->pristine, INTRINSIC(cx, regexp_prototype),
+        holds = watch_original(cx, pristine, INTRINSIC(cx, regexp_prototype),
                                &builtin_regexp_prototype.properties[i]);
     if (!holds)
-        watchpoint_fire(cx, state->pristine);
+        watchpoint_fire(cx, pristine);
+    WRITE(cx, state, state->pristine, pristine); // last, since memory may run out halfway
 }
