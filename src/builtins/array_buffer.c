@@ -23,8 +23,7 @@ static Value max_length_option(Context *cx, Value options) {
 static Value buffer_constructor(Context *cx, Value self, const Args *args) {
     bool shared = args->callee->magic == KIND_SHARED_ARRAY_BUFFER;
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor %sArrayBuffer requires 'new'",
-                                shared ? "Shared" : "");
+        return throw_missing_new(cx, args);
     double length = as_number(TRY(to_index(cx, arg(args, 0))));
     double max = as_number(TRY(max_length_option(cx, arg(args, 1))));
     if (max >= 0 && length > max)

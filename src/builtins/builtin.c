@@ -225,3 +225,8 @@ Value throw_incompatible_receiver(Context *cx, Value self, const Args *args) {
                             string_to_utf8(cx, as_string(args->callee->name), NULL),
                             describe_value(cx, self));
 }
+
+Value throw_missing_new(Context *cx, const Args *args) {
+    return throw_type_error(cx, "Constructor %s requires 'new'",
+                            key_to_utf8(cx, args->callee->name));
+}

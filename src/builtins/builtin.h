@@ -79,6 +79,7 @@ Key builtin_key(Context *cx, const char *name); // of a row
 Value builtin_return_this(Context *cx, Value self, const Args *args);
 
 COLD Value throw_incompatible_receiver(Context *cx, Value self, const Args *args);
+COLD Value throw_missing_new(Context *cx, const Args *args);
 
 // `self` if it is of that kind; else a TypeError naming the method being called.
 static inline Value builtin_this(Context *cx, Value self, const Args *args, CellKind kind) {

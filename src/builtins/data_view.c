@@ -23,7 +23,7 @@ static Value check_range(Context *cx, const ArrayBuffer *buffer, double offset, 
 // DataView ( buffer [ , byteOffset [ , byteLength ] ] )  #sec-dataview-buffer-byteoffset-bytelength
 static Value view_constructor(Context *cx, Value self, const Args *args) {
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor DataView requires 'new'");
+        return throw_missing_new(cx, args);
     if (!is_kind(arg(args, 0), KIND_ARRAY_BUFFER) &&
         !is_kind(arg(args, 0), KIND_SHARED_ARRAY_BUFFER))
         return throw_type_error(cx,

@@ -81,8 +81,7 @@ static IntrinsicId prototype_for(CellKind kind) {
 static Value stack_constructor(Context *cx, Value self, const Args *args) {
     CellKind kind = args->callee->magic;
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor %s requires 'new'",
-                                key_to_utf8(cx, args->callee->name));
+        return throw_missing_new(cx, args);
     return create_from_constructor(cx, args->new_target, prototype_for(kind), kind,
                                    sizeof(DisposableStack));
 }

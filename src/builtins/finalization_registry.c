@@ -87,7 +87,7 @@ static Value run_cleanup(Cleanup *cleanup) {
 // FinalizationRegistry ( cleanupCallback )            #sec-finalization-registry-cleanup-callback
 static Value registry_constructor(Context *cx, Value self, const Args *args) {
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor FinalizationRegistry requires 'new'");
+        return throw_missing_new(cx, args);
     if (!is_callable(arg(args, 0)))
         return throw_type_error(cx, "FinalizationRegistry: cleanup must be callable");
     Registry *registry = (Registry *)as_cell(

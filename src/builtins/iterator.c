@@ -4,7 +4,7 @@
 // Iterator ( )                                                                     #sec-iterator
 static Value iterator_constructor(Context *cx, Value self, const Args *args) {
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor Iterator requires 'new'");
+        return throw_missing_new(cx, args);
     if (args->new_target == from_cell(args->callee))
         return throw_type_error(cx, "Abstract class Iterator not directly constructable");
     return create_from_constructor(cx, args->new_target, INTRINSIC_iterator_prototype, KIND_OBJECT,

@@ -56,8 +56,7 @@ static Value add_elements(Context *cx, HashCollection *set, Array *array) {
 // Map ( [ iterable ] ) and its like                                            #sec-map-iterable
 Value keyed_construct(Context *cx, const Args *args, CellKind kind, IntrinsicId prototype) {
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor %s requires 'new'",
-                                key_to_utf8(cx, args->callee->name));
+        return throw_missing_new(cx, args);
     Value target = args->new_target == from_cell(args->callee)
                        ? from_cell(object_new_of_kind(cx, kind, context_intrinsic(cx, prototype),
                                                       sizeof(HashCollection)))

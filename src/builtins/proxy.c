@@ -5,7 +5,7 @@
 
 static Value proxy_constructor(Context *cx, Value self, const Args *args) {
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor Proxy requires 'new'");
+        return throw_missing_new(cx, args);
     return proxy_new(cx, arg(args, 0), arg(args, 1));
 }
 

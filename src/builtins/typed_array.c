@@ -134,8 +134,7 @@ static Value from_object(Context *cx, ElementsKind kind, Object *prototype, Valu
 static Value typed_constructor(Context *cx, Value self, const Args *args) {
     ElementsKind kind = args->callee->magic;
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor %s requires 'new'",
-                                typed_element_class_name(kind));
+        return throw_missing_new(cx, args);
     Value first = arg(args, 0);
     double length = is_object(first) ? 0 : as_number(TRY(to_index(cx, first)));
     Object *prototype = NULL;

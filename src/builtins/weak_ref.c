@@ -24,7 +24,7 @@ static void keep_target(Context *cx, WeakRef *ref, Value target) {
 static Value weak_ref_constructor(Context *cx, Value self, const Args *args) {
     Value target = arg(args, 0);
     if (is_undefined(args->new_target))
-        return throw_type_error(cx, "Constructor WeakRef requires 'new'");
+        return throw_missing_new(cx, args);
     if (!can_be_held_weakly(target))
         return throw_type_error(cx, "Invalid WeakRef constructor: target must be an object or a "
                                     "symbol that is not registered");
