@@ -1,6 +1,7 @@
 // atomics.c: the Atomics object.                                             #sec-atomics-object
 #include "builtins/atomics.h"
 
+#include "builtins/number.h"
 #include "builtins/typed_array.h"
 #include "object/bigint.h"
 
@@ -123,8 +124,7 @@ static Value atomics_is_lock_free(Context *cx, Value self, const Args *args) {
 
 static Value atomics_pause(Context *cx, Value self, const Args *args) {
     Value n = arg(args, 0);
-    if (!is_undefined(n) &&
-        !(is_number(n) && isfinite(as_number(n)) && trunc(as_number(n)) == as_number(n)))
+    if (!is_undefined(n) && !is_integral_number(n))
         return throw_type_error(cx, "Atomics.pause takes undefined or an integer");
     __asm__ volatile(SPIN_HINT); // the target's instruction, if there is a target
     return VALUE_UNDEFINED;

@@ -11,12 +11,11 @@ static Value bigint_constructor(Context *cx, Value self, const Args *args) {
     Value primitive = TRY(to_primitive(cx, arg(args, 0), PREFER_NUMBER)); // 2
     if (!is_number(primitive))                                            // 4
         return to_bigint(cx, primitive);
-    double number = as_number(primitive); // 3
-    if (!isfinite(number) || number != trunc(number))
+    if (!is_integral_number(primitive)) // 3
         return throw_range_error(
             cx, "The number %s cannot be converted to a BigInt because it is not an integer",
             describe_value(cx, primitive));
-    return bigint_from_double(cx, number);
+    return bigint_from_double(cx, as_number(primitive));
 }
 
 // BigInt.asIntN ( bits, bigint ) and BigInt.asUintN                            #sec-bigint.asintn

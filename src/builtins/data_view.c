@@ -46,8 +46,7 @@ static Value view_constructor(Context *cx, Value self, const Args *args) {
 }
 
 static Value view_this(Context *cx, Value self, const Args *args) {
-    return likely(is_kind(self, KIND_DATA_VIEW)) ? self
-                                                 : builtin_this(cx, self, args, KIND_DATA_VIEW);
+    return builtin_this(cx, self, args, KIND_DATA_VIEW);
 }
 
 static Value view_buffer(Context *cx, Value self, const Args *args) {

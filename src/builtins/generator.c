@@ -130,7 +130,7 @@ static Value step(Context *cx, Generator *generator, Value sent) {
 // GeneratorResume and GeneratorResumeAbrupt; `magic` is the ResumeMode.
 static Value generator_method(Context *cx, Value self, const Args *args) {
     if (unlikely(!is_kind(self, KIND_GENERATOR)))
-        return builtin_this(cx, self, args, KIND_GENERATOR);
+        return throw_incompatible_receiver(cx, self, args);
     Generator *generator = as_generator(self);
     ResumeMode mode = args->callee->magic;
     Value sent = arg(args, 0);

@@ -4,6 +4,7 @@
 // what a helper would do is close the iterators that it has open.
 #include "builtins/iterator.h"
 #include "builtins/jobs.h"
+#include "builtins/number.h"
 
 typedef enum { HELPER_FRESH, HELPER_SUSPENDED, HELPER_RUNNING, HELPER_DONE } HelperState;
 
@@ -212,7 +213,7 @@ Value iterator_drop(Context *cx, Value self, const Args *args) {
 }
 
 static Value check_group_size(Context *cx, Value size) {
-    if (!is_number(size) || !isfinite(as_number(size)) || trunc(as_number(size)) != as_number(size))
+    if (!is_integral_number(size))
         return throw_type_error(cx, "%s is not an integer", describe_value(cx, size));
     if (as_number(size) < 1 || as_number(size) > UINT32_MAX)
         return throw_range_error(cx, "%s is out of range", describe_value(cx, size));

@@ -6,10 +6,7 @@
 #include "base/number_text.h"
 #include "builtins/builtin.h"
 #include "object/bigint.h"
-#include "object/storage.h"
 #include "unicode/unicode.h"
-
-#define MAX_SAFE_INTEGER (0x1p53 - 1)
 
 static Value string_from_text(Context *cx, const char *text, size_t length) {
     return string_from_latin1(cx, (const uint8_t *)text, length);
@@ -28,17 +25,12 @@ static Value number_constructor(Context *cx, Value self, const Args *args) {
     return object;
 }
 
-static bool is_integer(Value v) {
-    return is_int32(v) ||
-           (is_number(v) && isfinite(as_double(v)) && trunc(as_double(v)) == as_double(v));
-}
-
 static Value number_is_finite(Context *cx, Value self, const Args *args) {
     return from_boolean(is_number(arg(args, 0)) && isfinite(as_number(arg(args, 0))));
 }
 
 static Value number_is_integer(Context *cx, Value self, const Args *args) {
-    return from_boolean(is_integer(arg(args, 0)));
+    return from_boolean(is_integral_number(arg(args, 0)));
 }
 
 static Value number_is_nan(Context *cx, Value self, const Args *args) {
@@ -47,7 +39,7 @@ static Value number_is_nan(Context *cx, Value self, const Args *args) {
 
 static Value number_is_safe_integer(Context *cx, Value self, const Args *args) {
     Value v = arg(args, 0);
-    return from_boolean(is_integer(v) && fabs(as_number(v)) <= MAX_SAFE_INTEGER);
+    return from_boolean(is_integral_number(v) && fabs(as_number(v)) <= MAX_SAFE_INTEGER);
 }
 
 // Number.prototype.valueOf ( ), which is ThisNumberValue                     #sec-thisnumbervalue

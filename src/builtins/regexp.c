@@ -128,7 +128,7 @@ static Value regexp_get_last_part(Context *cx, Value self, const Args *args) {
 // RegExp.prototype.exec ( string )                                 #sec-regexp.prototype.exec
 static Value regexp_exec_method(Context *cx, Value self, const Args *args) {
     if (unlikely(!is_kind(self, KIND_REGEXP)))
-        return builtin_this(cx, self, args, KIND_REGEXP);
+        return throw_incompatible_receiver(cx, self, args);
     return regexp_builtin_exec(cx, as_regexp(self), as_string(TRY(text_from(cx, arg(args, 0)))));
 }
 

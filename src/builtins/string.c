@@ -23,20 +23,11 @@ static Object *wrap_string(Context *cx, Value string, Object *prototype) {
     return &wrapper->object;
 }
 
-static Value describe_symbol(Context *cx, const Symbol *symbol) {
-    StringBuilder text = {cx};
-    builder_add_ascii(&text, "Symbol(");
-    if (is_string(symbol->description))
-        builder_add_string(&text, as_string(symbol->description));
-    builder_add_unit(&text, ')');
-    return builder_finish(&text);
-}
-
 // String ( value )                                       #sec-string-constructor-string-value
 static Value string_constructor(Context *cx, Value self, const Args *args) {
     Value value = args->count == 0 ? ATOM(cx, empty) : args->values[0]; // 1
     if (is_undefined(args->new_target))                                 // 2-3
-        return is_symbol(value) ? describe_symbol(cx, as_symbol(value)) : to_string(cx, value);
+        return is_symbol(value) ? symbol_descriptive_string(cx, value) : to_string(cx, value);
     value = TRY(text_from(cx, value));
     Value prototype =
         TRY(prototype_from_constructor(cx, args->new_target, INTRINSIC_string_prototype));
@@ -172,17 +163,17 @@ static Value string_substr(Context *cx, Value self, const Args *args) {
 
 enum { AT_START = 1, AT_END = 2 };
 
-static bool is_trimmed(uint32_t c) {
-    return (c <= ' ' || c >= 0xA0) && unicode_is_space_or_line_end(c);
+static bool is_space_at(const String *s, uint32_t i) {
+    return unicode_is_space_or_line_end(string_at(s, i));
 }
 
 // TrimString ( string, where )                                                #sec-trimstring
 static Value string_trim(Context *cx, Value self, const Args *args) {
     String *s = as_string(TRY(text_this(cx, self, args)));
     uint32_t start = 0, end = s->length;
-    while (args->callee->magic & AT_START && start < end && is_trimmed(string_at(s, start)))
+    while (args->callee->magic & AT_START && start < end && is_space_at(s, start))
         start++;
-    while (args->callee->magic & AT_END && start < end && is_trimmed(string_at(s, end - 1)))
+    while (args->callee->magic & AT_END && start < end && is_space_at(s, end - 1))
         end--;
     return string_slice(cx, s, start, end);
 }
