@@ -45,8 +45,6 @@ static Value make_scripted(Context *cx, const Builtin *row, Key key) {
     bytecode->source = source;
     bytecode->name = name;
     bytecode->flags = FUNCTION_STRICT | FUNCTION_BUILTIN;
-    if (strncmp(row->text, "async ", strlen("async ")) == 0)
-        bytecode->flags |= FUNCTION_ASYNC;
     bytecode->length = row->length;
     return closure_new(cx, routine_new(cx, bytecode), VALUE_UNDEFINED);
 }

@@ -33,7 +33,7 @@ typedef struct {
 // Further arguments set other members, as in `.inlinable = INLINE_ARRAY_PUSH`.
 #define METHOD(name, length, function, ...) {name, BUILTIN_METHOD, length, PROPERTY_HIDDEN, .native = function, __VA_ARGS__}
 #define FIXED_METHOD(name, length, function, attributes, ...) {name, BUILTIN_METHOD, length, attributes, .native = function, __VA_ARGS__}
-// A method whose body is the JavaScript `source`; see `compile_builtin`.
+// `source` is a plain method in JavaScript, whose free names are those of private_names.c.
 #define SCRIPTED(name, length, source) {name, BUILTIN_SCRIPTED, length, PROPERTY_HIDDEN, .text = (source)}
 #define GETTER(name, getter, ...) {name, BUILTIN_ACCESSOR, 0, PROPERTY_CONFIGURABLE, .native = getter, __VA_ARGS__}
 #define ACCESSOR(name, getter, set, ...) {name, BUILTIN_ACCESSOR, 0, PROPERTY_CONFIGURABLE, .native = getter, .setter = set, __VA_ARGS__}

@@ -16,13 +16,13 @@ static double math_round(double number) {
     return above - 0.5 > number ? above - 1 : above;
 }
 
-double math_max(double a, double b) {
+static double math_max(double a, double b) {
     if (a == b)
         return signbit(a) ? b : a;
     return a > b || isnan(a) ? a : b;
 }
 
-double math_min(double a, double b) {
+static double math_min(double a, double b) {
     if (a == b)
         return signbit(a) ? a : b;
     return a < b || isnan(a) ? a : b;
