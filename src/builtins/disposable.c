@@ -223,27 +223,38 @@ static Value stack_dispose_async(Context *cx, Value self, const Args *args) {
 static const Builtin stack_properties[] = {LINK_PROTOTYPE(disposable_stack_prototype)};
 static const Builtin async_stack_properties[] = {LINK_PROTOTYPE(async_disposable_stack_prototype)};
 
+// clang-format off
 static const Builtin stack_prototype_properties[] = {
-    LINK_CONSTRUCTOR(disposable_stack),  SHARED_METHODS(KIND_DISPOSABLE_STACK),
-    METHOD("dispose", 0, stack_dispose), ALIAS("@@dispose", "dispose"),
+    LINK_CONSTRUCTOR(disposable_stack),
+    SHARED_METHODS(KIND_DISPOSABLE_STACK),
+    METHOD("dispose", 0, stack_dispose),
+    ALIAS("@@dispose", "dispose"),
     TO_STRING_TAG("DisposableStack"),
 };
 
 static const Builtin async_stack_prototype_properties[] = {
-    LINK_CONSTRUCTOR(async_disposable_stack),       SHARED_METHODS(KIND_ASYNC_DISPOSABLE_STACK),
-    METHOD("disposeAsync", 0, stack_dispose_async), ALIAS("@@asyncDispose", "disposeAsync"),
+    LINK_CONSTRUCTOR(async_disposable_stack),
+    SHARED_METHODS(KIND_ASYNC_DISPOSABLE_STACK),
+    METHOD("disposeAsync", 0, stack_dispose_async),
+    ALIAS("@@asyncDispose", "disposeAsync"),
     TO_STRING_TAG("AsyncDisposableStack"),
 };
+// clang-format on
 
 const BuiltinObject builtin_disposable_stack = {
-    "DisposableStack",           stack_constructor, 0, true, .magic = KIND_DISPOSABLE_STACK,
-    PROPERTIES(stack_properties)};
+    .name = "DisposableStack",
+    .native = stack_constructor,
+    .is_constructor = true,
+    .magic = KIND_DISPOSABLE_STACK,
+    PROPERTIES(stack_properties),
+};
 const BuiltinObject builtin_disposable_stack_prototype = {PROPERTIES(stack_prototype_properties)};
-const BuiltinObject builtin_async_disposable_stack = {"AsyncDisposableStack",
-                                                      stack_constructor,
-                                                      0,
-                                                      true,
-                                                      .magic = KIND_ASYNC_DISPOSABLE_STACK,
-                                                      PROPERTIES(async_stack_properties)};
+const BuiltinObject builtin_async_disposable_stack = {
+    .name = "AsyncDisposableStack",
+    .native = stack_constructor,
+    .is_constructor = true,
+    .magic = KIND_ASYNC_DISPOSABLE_STACK,
+    PROPERTIES(async_stack_properties),
+};
 const BuiltinObject builtin_async_disposable_stack_prototype = {
     PROPERTIES(async_stack_prototype_properties)};

@@ -161,7 +161,12 @@ static const Builtin registry_prototype_properties[] = {
     TO_STRING_TAG("FinalizationRegistry"),
 };
 
-const BuiltinObject builtin_finalization_registry = {"FinalizationRegistry", registry_constructor,
-                                                     1, true, PROPERTIES(registry_properties)};
+const BuiltinObject builtin_finalization_registry = {
+    .name = "FinalizationRegistry",
+    .native = registry_constructor,
+    .length = 1,
+    .is_constructor = true,
+    PROPERTIES(registry_properties),
+};
 const BuiltinObject builtin_finalization_registry_prototype = {
     PROPERTIES(registry_prototype_properties)};

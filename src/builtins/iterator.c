@@ -196,11 +196,15 @@ static Value set_tag(Context *cx, Value self, const Args *args) {
     return set_unless_on_prototype(cx, self, SYMBOL(cx, toStringTag), arg(args, 0));
 }
 
+// clang-format off
 static const Builtin constructor_properties[] = {
-    LINK_PROTOTYPE(iterator_prototype),        METHOD("concat", 0, iterator_concat),
-    METHOD("from", 1, iterator_from),          METHOD("zip", 1, iterator_zip),
+    LINK_PROTOTYPE(iterator_prototype),
+    METHOD("concat", 0, iterator_concat),
+    METHOD("from", 1, iterator_from),
+    METHOD("zip", 1, iterator_zip),
     METHOD("zipKeyed", 1, iterator_zip_keyed),
 };
+// clang-format on
 
 static const Builtin prototype_properties[] = {
     ACCESSOR("constructor", get_constructor, set_constructor),
@@ -228,8 +232,12 @@ static const Builtin wrapper_properties[] = {
     METHOD("return", 0, wrapper_return),
 };
 
-const BuiltinObject builtin_iterator = {"Iterator", iterator_constructor, 0, true,
-                                        PROPERTIES(constructor_properties)};
+const BuiltinObject builtin_iterator = {
+    .name = "Iterator",
+    .native = iterator_constructor,
+    .is_constructor = true,
+    PROPERTIES(constructor_properties),
+};
 const BuiltinObject builtin_iterator_prototype = {PROPERTIES(prototype_properties)};
 const BuiltinObject builtin_iterator_wrapper_prototype = {.parent = INTRINSIC_iterator_prototype,
                                                           PROPERTIES(wrapper_properties)};

@@ -86,6 +86,10 @@ static const Builtin prototype_properties[] = {
     ALIAS("@@iterator", "entries"),
 };
 
-const BuiltinObject builtin_map = {"Map", map_constructor, 0, true,
-                                   PROPERTIES(constructor_properties)};
+const BuiltinObject builtin_map = {
+    .name = "Map",
+    .native = map_constructor,
+    .is_constructor = true,
+    PROPERTIES(constructor_properties),
+};
 const BuiltinObject builtin_map_prototype = {PROPERTIES(prototype_properties)};

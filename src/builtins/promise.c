@@ -474,12 +474,21 @@ static const Builtin constructor_properties[] = {
     SPECIES,
 };
 
+// clang-format off
 static const Builtin prototype_properties[] = {
-    LINK_CONSTRUCTOR(promise),         METHOD("then", 2, promise_prototype_then),
-    METHOD("catch", 1, promise_catch), METHOD("finally", 1, promise_finally),
+    LINK_CONSTRUCTOR(promise),
+    METHOD("then", 2, promise_prototype_then),
+    METHOD("catch", 1, promise_catch),
+    METHOD("finally", 1, promise_finally),
     TO_STRING_TAG("Promise"),
 };
+// clang-format on
 
-const BuiltinObject builtin_promise = {"Promise", promise_constructor, 1, true,
-                                       PROPERTIES(constructor_properties)};
+const BuiltinObject builtin_promise = {
+    .name = "Promise",
+    .native = promise_constructor,
+    .length = 1,
+    .is_constructor = true,
+    PROPERTIES(constructor_properties),
+};
 const BuiltinObject builtin_promise_prototype = {PROPERTIES(prototype_properties)};

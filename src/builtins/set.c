@@ -203,6 +203,10 @@ static const Builtin prototype_properties[] = {
     ALIAS("@@iterator", "values"),
 };
 
-const BuiltinObject builtin_set = {"Set", set_constructor, 0, true,
-                                   PROPERTIES(constructor_properties)};
+const BuiltinObject builtin_set = {
+    .name = "Set",
+    .native = set_constructor,
+    .is_constructor = true,
+    PROPERTIES(constructor_properties),
+};
 const BuiltinObject builtin_set_prototype = {PROPERTIES(prototype_properties)};

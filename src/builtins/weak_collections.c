@@ -100,9 +100,17 @@ static const Builtin weak_set_prototype_properties[] = {
     TO_STRING_TAG("WeakSet"),
 };
 
-const BuiltinObject builtin_weak_map = {"WeakMap", weak_map_constructor, 0, true,
-                                        PROPERTIES(weak_map_properties)};
+const BuiltinObject builtin_weak_map = {
+    .name = "WeakMap",
+    .native = weak_map_constructor,
+    .is_constructor = true,
+    PROPERTIES(weak_map_properties),
+};
 const BuiltinObject builtin_weak_map_prototype = {PROPERTIES(weak_map_prototype_properties)};
-const BuiltinObject builtin_weak_set = {"WeakSet", weak_set_constructor, 0, true,
-                                        PROPERTIES(weak_set_properties)};
+const BuiltinObject builtin_weak_set = {
+    .name = "WeakSet",
+    .native = weak_set_constructor,
+    .is_constructor = true,
+    PROPERTIES(weak_set_properties),
+};
 const BuiltinObject builtin_weak_set_prototype = {PROPERTIES(weak_set_prototype_properties)};

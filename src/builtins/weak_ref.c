@@ -53,6 +53,11 @@ static const Builtin weak_ref_prototype_properties[] = {
     TO_STRING_TAG("WeakRef"),
 };
 
-const BuiltinObject builtin_weak_ref = {"WeakRef", weak_ref_constructor, 1, true,
-                                        PROPERTIES(weak_ref_properties)};
+const BuiltinObject builtin_weak_ref = {
+    .name = "WeakRef",
+    .native = weak_ref_constructor,
+    .length = 1,
+    .is_constructor = true,
+    PROPERTIES(weak_ref_properties),
+};
 const BuiltinObject builtin_weak_ref_prototype = {PROPERTIES(weak_ref_prototype_properties)};
