@@ -211,15 +211,6 @@ void arm64_set(Arm64Assembler *a, int to, Arm64Condition condition) {
     arm64_select(a, ARM64_CSINC, 4, to, ARM64_ZR, ARM64_ZR, condition ^ 1);
 }
 
-void arm64_compare_if(Arm64Assembler *a, int size, int left, Arm64Operand right, int flags_if_not,
-                      Arm64Condition condition) {
-    ASSERT(magnitude(right.value) < 32 && right.modifier == ARM64_LSL && !right.amount);
-    uint32_t second = right.is_immediate ? magnitude(right.value) : or_zero(right.reg);
-    arm64_word(a, wide(size) | (right.value >= 0) << 30 | 0x3A400000 | second << 16 |
-                      condition << 12 | right.is_immediate << 11 | or_zero(left) << 5 |
-                      flags_if_not);
-}
-
 void arm64_bytes(Arm64Assembler *a, Arm64ByteOp op, int to, int left, int right) {
 #define X(name, assembly, bits) bits,
     static const uint32_t words[] = {ARM64_BYTE_OPS(X)};
@@ -298,7 +289,6 @@ void arm64_access_pair(Arm64Assembler *a, Arm64Access op, int first, int second,
 void arm64_jump_register(Arm64Assembler *a, int reg) { arm64_word(a, 0xD61F0000 | reg << 5); }
 void arm64_call_register(Arm64Assembler *a, int reg) { arm64_word(a, 0xD63F0000 | reg << 5); }
 void arm64_return(Arm64Assembler *a) { arm64_word(a, 0xD65F03C0); }
-void arm64_trap(Arm64Assembler *a) { arm64_word(a, 0xD4200000); }
 
 // Patches. In most, `operand` is the short form without its distance.
 

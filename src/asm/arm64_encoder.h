@@ -17,7 +17,6 @@
 enum {
     ARM64_IP0 = 16,
     ARM64_IP1 = 17,
-    ARM64_PLATFORM = 18, // belongs to the operating system
     ARM64_FP = 29,
     ARM64_LR = 30,
     ARM64_ZR = 31,
@@ -65,7 +64,6 @@ typedef enum { ARM64_SBFX, ARM64_SBFIZ, ARM64_BFXIL, ARM64_BFI, ARM64_UBFX, ARM6
     X(MADD,            "madd",    "rrrr",   0x1B000000) /* the last operand is the addend    */ \
     X(MSUB,            "msub",    "rrrr",   0x1B008000)                                         \
     X(SMULL,           "smull",   "xww",    0x9B207C00)                                         \
-    X(UMULL,           "umull",   "xww",    0x9BA07C00)                                         \
     X(FADD,            "fadd",    "ddd",    0x1E602800)                                         \
     X(FSUB,            "fsub",    "ddd",    0x1E603800)                                         \
     X(FMUL,            "fmul",    "ddd",    0x1E600800)                                         \
@@ -193,9 +191,6 @@ typedef enum { ARM64_ACCESS_OPS(X) } Arm64Access;
 #undef X
 // clang-format on
 
-// The flags, as a conditional comparison sets them when its condition fails.
-enum { ARM64_V_FLAG = 1, ARM64_C_FLAG = 2, ARM64_Z_FLAG = 4, ARM64_N_FLAG = 8 };
-
 typedef enum { ARM64_JSCVT = 1 } Arm64Feature; // beyond ARMv8.0
 
 // The features of the processor that is running, which must be an arm64.
@@ -284,9 +279,6 @@ void arm64_shift(Arm64Assembler *a, Arm64Modifier shift, int size, int to, int f
 void arm64_select(Arm64Assembler *a, Arm64Select op, int size, int to, int if_true, int if_false,
                   Arm64Condition condition);
 void arm64_set(Arm64Assembler *a, int to, Arm64Condition condition);
-// ccmp, with a plain register or a value from -31 to 31.
-void arm64_compare_if(Arm64Assembler *a, int size, int left, Arm64Operand right, int flags_if_not,
-                      Arm64Condition condition);
 
 // `right` is 0 where there is one source.
 void arm64_bytes(Arm64Assembler *a, Arm64ByteOp op, int to, int left, int right);
@@ -308,7 +300,6 @@ void arm64_access_pair(Arm64Assembler *a, Arm64Access op, int first, int second,
 void arm64_jump_register(Arm64Assembler *a, int reg);
 void arm64_call_register(Arm64Assembler *a, int reg);
 void arm64_return(Arm64Assembler *a);
-void arm64_trap(Arm64Assembler *a);
 
 // References to labels. Each reaches 128 MB, by a second instruction if it must.
 

@@ -506,8 +506,6 @@ void x64_leave(X64Assembler *a) { emit(a, 0xC9); }
 
 void x64_return(X64Assembler *a) { emit(a, 0xC3); }
 
-void x64_trap(X64Assembler *a) { code_buffer_integer(&a->buffer, 0x0B0F, 2); }
-
 void x64_table_entry(X64Assembler *a, Label table, Label label) {
     code_buffer_patch(
         &a->buffer,

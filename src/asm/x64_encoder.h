@@ -138,7 +138,6 @@ typedef enum { X64_NOT = 2, X64_NEG, X64_MUL_WIDE, X64_IMUL_WIDE, X64_DIV, X64_I
     X(VPSRAVD,      "vpsravd",      0x66,  2,  0x46,  BINARY) \
     X(VPSRLVD,      "vpsrlvd",      0x66,  2,  0x45,  BINARY) \
     X(VPSHUFB,      "vpshufb",      0x66,  2,  0x00,  BINARY) \
-    X(VPERMD,       "vpermd",       0x66,  2,  0x36,  BINARY) \
     X(VPSLLW,       "vpsllw",       0x66,  1,  0x71,  SHIFT(6)) \
     X(VPSLLD,       "vpslld",       0x66,  1,  0x72,  SHIFT(6)) \
     X(VPSRAW,       "vpsraw",       0x66,  1,  0x71,  SHIFT(4)) \
@@ -282,7 +281,6 @@ void x64_call_indirect(X64Assembler *a, X64Operand target);
 void x64_call_address(X64Assembler *a, uintptr_t address);
 void x64_leave(X64Assembler *a);
 void x64_return(X64Assembler *a);
-void x64_trap(X64Assembler *a);
 
 // Four bytes of a jump table: the distance from `table` to `label`.
 void x64_table_entry(X64Assembler *a, Label table, Label label);

@@ -239,12 +239,8 @@ static void fields_and_conditions(void **state) {
                    r, r, r, conditions[c]);
             EXPECT(arm64_set(a, 4, c), "cset w4, %s", conditions[c]);
             EXPECT(arm64_float_select(a, 1, 2, 31, c), "fcsel d1, d2, d31, %s", conditions[c]);
-            EXPECT(arm64_compare_if(a, size, 1, arm64_register(2), ARM64_Z_FLAG, c),
-                   "ccmp %c1, %c2, #4, %s", r, r, conditions[c]);
         }
     }
-    EXPECT(arm64_compare_if(a, 4, 1, arm64_immediate(31), 0, ARM64_NE), "ccmp w1, #0x1f, #0, ne");
-    EXPECT(arm64_compare_if(a, 8, 1, arm64_immediate(-1), 1, ARM64_VC), "ccmn x1, #1, #1, vc");
     EXPECT(arm64_float_compare(a, 1, 31), "fcmp d1, d31");
     EXPECT(arm64_float_compare_zero(a, 7), "fcmp d7, #0.0");
 }
@@ -292,7 +288,7 @@ static void every_access(void **state) {
 
 static void fill(uint32_t size) {
     for (uint32_t i = 0; i < size; i += 4)
-        arm64_trap(a);
+        arm64_return(a);
 }
 
 // `emission` refers to `label`, which lies `gap` bytes after its end, or before its start.
@@ -337,8 +333,8 @@ static void references_reach_as_far_as_they_must(void **state) {
                      "adrp x16, #0x110000; ldr d3, [x16, #0x48]");
     EXPECT(arm64_jump_address(a, 0x1234), "movz w16, #0x1234; br x16");
     EXPECT(arm64_call_address(a, 0x1234), "movz w30, #0x1234; blr x30");
-    EXPECT((arm64_return(a), code_buffer_align(&a->buffer, 16, 16), arm64_trap(a)),
-           "ret; nop; nop; nop; brk #0");
+    EXPECT((arm64_return(a), code_buffer_align(&a->buffer, 16, 16), arm64_return(a)),
+           "ret; nop; nop; nop; ret");
 }
 
 static void every_vector_op(void **state) {

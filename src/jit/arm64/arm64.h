@@ -13,7 +13,6 @@ enum {
     // encoder's sequences may take that.
     SCRATCH = ARM64_IP1,
     FLOAT_SCRATCH = 31,
-    SECOND_FLOAT_SCRATCH = 30,
 };
 
 // A "register" may be the zero register. An "operand" is two inputs: an immediate or a constant and

@@ -14,7 +14,8 @@
 #define RANGE(first, last) (((RegisterSet)2 << (last)) - ((RegisterSet)1 << (first)))
 
 const Convention target_convention = {
-    // Without d8 to d15, which every entry from C would have to save.
+    // Without x18, which belongs to the platform; d8 to d15, which every entry from C would have to
+    // save; and d30, since the stubs save registers in pairs.
     .allocatable = RANGE(0, 15) | RANGE(19, 25) | RANGE(D(0), D(7)) | RANGE(D(16), D(29)),
     .results = {0, D(0)},
     .c_arguments = {{0, 1, 2, 3, 4, 5}, {D(0), D(1), D(2), D(3), D(4), D(5)}},
