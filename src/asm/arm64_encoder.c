@@ -211,13 +211,6 @@ void arm64_set(Arm64Assembler *a, int to, Arm64Condition condition) {
     arm64_select(a, ARM64_CSINC, 4, to, ARM64_ZR, ARM64_ZR, condition ^ 1);
 }
 
-void arm64_bytes(Arm64Assembler *a, Arm64ByteOp op, int to, int left, int right) {
-#define X(name, assembly, bits) bits,
-    static const uint32_t words[] = {ARM64_BYTE_OPS(X)};
-#undef X
-    arm64_word(a, words[op] | three(to, left, right));
-}
-
 void arm64_float_compare(Arm64Assembler *a, int left, int right) {
     arm64_word(a, 0x1E602000 | three(0, left, right));
 }

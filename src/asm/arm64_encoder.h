@@ -108,18 +108,6 @@ typedef enum { ARM64_SBFX, ARM64_SBFIZ, ARM64_BFXIL, ARM64_BFI, ARM64_UBFX, ARM6
     X(STR_Q,    "str",    'q',      4,     0x3C800000) \
     X(LDR_Q,    "ldr",    'q',      4,     0x3CC00000)
 
-// Instructions on vectors of bytes. The last three have one source.
-//    name             assembly                                bits
-#define ARM64_BYTE_OPS(X)                                                  \
-    X(BYTES_AND,       "and v%d.16b, v%d.16b, v%d.16b",        0x4E201C00) \
-    X(BYTES_OR,        "orr v%d.16b, v%d.16b, v%d.16b",        0x4EA01C00) \
-    X(BYTES_EQUAL,     "cmeq v%d.16b, v%d.16b, v%d.16b",       0x6E208C00) \
-    X(BYTES_TEST,      "cmtst v%d.16b, v%d.16b, v%d.16b",      0x4E208C00) \
-    X(BYTES_LOOK_UP,   "tbl v%d.16b, {v%d.16b}, v%d.16b",      0x4E000000) \
-    X(HIGH_NIBBLES,    "ushr v%d.16b, v%d.16b, #4",            0x6F0C0400) \
-    X(NARROW_CLAMPED,  "uqxtn v%d.8b, v%d.8h",                 0x2E214800) \
-    X(NARROW_MIDDLES,  "shrn v%d.8b, v%d.8h, #4",              0x0F0C8400)
-
 // Advanced SIMD instructions on 128-bit registers. The form says where a lane's size is encoded.
 //    name      mnemonic   form      bits
 #define ARM64_VECTOR_OPS(X) \
@@ -132,6 +120,7 @@ typedef enum { ARM64_SBFX, ARM64_SBFIZ, ARM64_BFXIL, ARM64_BFI, ARM64_UBFX, ARM6
     X(UMAX,     "umax",    INTEGERS, 0x6E206400) \
     X(CMEQ,     "cmeq",    INTEGERS, 0x6E208C00) \
     X(CMGT,     "cmgt",    INTEGERS, 0x4E203400) \
+    X(CMTST,    "cmtst",   INTEGERS, 0x4E208C00) \
     X(SSHL,     "sshl",    INTEGERS, 0x4E204400) \
     X(USHL,     "ushl",    INTEGERS, 0x6E204400) \
     X(UZP1,     "uzp1",    INTEGERS, 0x4E001800) \
@@ -141,6 +130,7 @@ typedef enum { ARM64_SBFX, ARM64_SBFIZ, ARM64_BFXIL, ARM64_BFI, ARM64_UBFX, ARM6
     X(SMULL2,   "smull2",  INTEGERS, 0x4E20C000) \
     X(NEG,      "neg",     INTEGERS, 0x6E20B800) \
     X(XTN,      "xtn",     INTEGERS, 0x0E212800) \
+    X(UQXTN,    "uqxtn",   INTEGERS, 0x2E214800) \
     X(SQXTN,    "sqxtn",   INTEGERS, 0x0E214800) \
     X(SQXTN2,   "sqxtn2",  INTEGERS, 0x4E214800) \
     X(AND,      "and",     BITS,     0x4E201C00) \
@@ -150,6 +140,7 @@ typedef enum { ARM64_SBFX, ARM64_SBFIZ, ARM64_BFXIL, ARM64_BFI, ARM64_UBFX, ARM6
     X(BSL,      "bsl",     BITS,     0x6E601C00) \
     X(BIT,      "bit",     BITS,     0x6EA01C00) \
     X(BIF,      "bif",     BITS,     0x6EE01C00) \
+    X(TBL,      "tbl",     BITS,     0x4E000000) \
     X(FADD,     "fadd",    FLOATS,   0x4E20D400) \
     X(FSUB,     "fsub",    FLOATS,   0x4EA0D400) \
     X(FMUL,     "fmul",    FLOATS,   0x6E20DC00) \
@@ -175,6 +166,7 @@ typedef enum { ARM64_SBFX, ARM64_SBFIZ, ARM64_BFXIL, ARM64_BFI, ARM64_UBFX, ARM6
     X(USHLL,    "ushll",   LEFT,     0x2F00A400) \
     X(SSHR,     "sshr",    RIGHT,    0x4F000400) \
     X(USHR,     "ushr",    RIGHT,    0x6F000400) \
+    X(SHRN,     "shrn",    RIGHT,    0x0F008400) \
     X(DUP,      "dup",     LANE,     0x4E000C00) \
     X(DUP_LANE, "dup",     LANE,     0x4E000400) \
     X(UMOV,     "mov",     LANE,     0x0E003C00) \
@@ -185,7 +177,6 @@ typedef enum { ARM64_NO_VECTOR_OP, ARM64_VECTOR_OPS(X) } Arm64VectorOp;
 #undef X
 
 #define X(name, ...) ARM64_##name,
-typedef enum { ARM64_BYTE_OPS(X) } Arm64ByteOp;
 typedef enum { ARM64_REGISTER_OPS(X) } Arm64RegisterOp;
 typedef enum { ARM64_ACCESS_OPS(X) } Arm64Access;
 #undef X
@@ -279,9 +270,6 @@ void arm64_shift(Arm64Assembler *a, Arm64Modifier shift, int size, int to, int f
 void arm64_select(Arm64Assembler *a, Arm64Select op, int size, int to, int if_true, int if_false,
                   Arm64Condition condition);
 void arm64_set(Arm64Assembler *a, int to, Arm64Condition condition);
-
-// `right` is 0 where there is one source.
-void arm64_bytes(Arm64Assembler *a, Arm64ByteOp op, int to, int left, int right);
 
 void arm64_float_compare(Arm64Assembler *a, int left, int right);
 void arm64_float_compare_zero(Arm64Assembler *a, int left);

@@ -71,14 +71,6 @@ static void expect_register_op(Arm64RegisterOp op, const char *mnemonic, const c
         EXPECT(arm64_multiply_add(a, op, size, regs[0], regs[1], regs[2], regs[3]), "%s", text);
 }
 
-static void every_byte_op(void **state) {
-#define X(name, assembly, bits) assembly,
-    static const char *const rows[] = {ARM64_BYTE_OPS(X)};
-#undef X
-    for (size_t op = 0; op < COUNT_OF(rows); op++)
-        EXPECT(arm64_bytes(a, op, 17, 30, op < ARM64_HIGH_NIBBLES ? 9 : 0), rows[op], 17, 30, 9);
-}
-
 static void every_register_op(void **state) {
 #define X(name, mnemonic, operands, bits) {mnemonic, operands},
     static const char *const rows[][2] = {ARM64_REGISTER_OPS(X)};
@@ -354,6 +346,7 @@ static void every_vector_op(void **state) {
         {ARM64_V_SQXTN, 2, 0, "v1.2s, v20.2d"},
         {ARM64_V_SQXTN2, 2, 0, "v1.4s, v20.2d"},
         {ARM64_V_BIF, 2, 31, "v1.16b, v20.16b, v31.16b"},
+        {ARM64_V_TBL, 0, 31, "v1.16b, {v20.16b}, v31.16b"},
         {ARM64_V_FCMGE, 2, 31, "v1.4s, v20.4s, v31.4s"},
         {ARM64_V_FCVTZS, 3, 0, "v1.2d, v20.2d"},
         {ARM64_V_FCVTL, 3, 0, "v1.2d, v20.2s"},
@@ -365,6 +358,7 @@ static void every_vector_op(void **state) {
         {ARM64_V_SSHLL2, 1, 5, "v1.4s, v20.8h, #5"},
         {ARM64_V_USHLL, 0, 5, "v1.8h, v20.8b, #5"},
         {ARM64_V_USHR, 2, 5, "v1.4s, v20.4s, #5"},
+        {ARM64_V_SHRN, 0, 4, "v1.8b, v20.8h, #4"},
         {ARM64_V_DUP, 0, 0, "v1.16b, w20"},
         {ARM64_V_DUP_LANE, 3, 1, "v1.2d, v20.d[1]"},
         {ARM64_V_UMOV, 2, 3, "w1, v20.s[3]"},
@@ -384,7 +378,6 @@ static void every_vector_op(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_register_op),
-        cmocka_unit_test(every_byte_op),
         cmocka_unit_test(arithmetic_forms),
         cmocka_unit_test(logical_forms),
         cmocka_unit_test(every_logical_immediate),

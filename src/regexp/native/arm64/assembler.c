@@ -230,9 +230,14 @@ void masm_branch_if_grown(Masm *m, Label label) {
 
 // ---- Scanning ----
 
-// Vector registers: one for each probe's result comes first, and two for its constants last.
-// Each probe has a register from 0 and two from CONSTANTS. A callee must keep v8 to v15.
-enum { VECTOR_SIZE = 16, HIGH_NIBBLES = MASM_MAX_PROBES, NIBBLE_MASK, CONSTANTS = 16 };
+enum { VECTOR_SIZE = 16 };
+
+// Vector registers. Each probe has one from 0 and two from CONSTANTS: a callee must keep v8 to v15.
+enum { HIGH_NIBBLES = MASM_MAX_PROBES, NIBBLE_MASK, CONSTANTS = 16 };
+
+static void on_bytes(Masm *m, Arm64VectorOp op, int to, int left, int right) {
+    arm64_vector(&m->a, op, 0, to, left, right);
+}
 
 static void load_vector(Masm *m, int to, const void *bytes) {
     arm64_load_literal(&m->a, ARM64_LDR_Q, to,
@@ -254,22 +259,21 @@ static void load_constants(Masm *m, const Probe *probe, int constants) {
 
 // Leaves in `to` a byte for each position: 255 if it passes, or else 0.
 static void emit_probe(Masm *m, const Probe *probe, int to) {
-    Arm64Assembler *a = &m->a;
     int constants = CONSTANTS + 2 * to;
     load_from_subject(m, ARM64_LDR_Q, to, registers[M_AT], probe->offset);
     if (m->unit_shift)
-        arm64_bytes(a, ARM64_NARROW_CLAMPED, to, to, 0);
+        on_bytes(m, ARM64_V_UQXTN, to, to, 0);
     if (!probe->uses_tables) {
         if (probe->ignored)
-            arm64_bytes(a, ARM64_BYTES_OR, to, to, constants + 1);
-        arm64_bytes(a, ARM64_BYTES_EQUAL, to, to, constants);
+            on_bytes(m, ARM64_V_ORR, to, to, constants + 1);
+        on_bytes(m, ARM64_V_CMEQ, to, to, constants);
         return;
     }
-    arm64_bytes(a, ARM64_HIGH_NIBBLES, HIGH_NIBBLES, to, 0);
-    arm64_bytes(a, ARM64_BYTES_AND, to, to, NIBBLE_MASK);
-    arm64_bytes(a, ARM64_BYTES_LOOK_UP, HIGH_NIBBLES, constants + 1, HIGH_NIBBLES);
-    arm64_bytes(a, ARM64_BYTES_LOOK_UP, to, constants, to);
-    arm64_bytes(a, ARM64_BYTES_TEST, to, to, HIGH_NIBBLES);
+    on_bytes(m, ARM64_V_USHR, HIGH_NIBBLES, to, 4);
+    on_bytes(m, ARM64_V_AND, to, to, NIBBLE_MASK);
+    on_bytes(m, ARM64_V_TBL, HIGH_NIBBLES, constants + 1, HIGH_NIBBLES);
+    on_bytes(m, ARM64_V_TBL, to, constants, to);
+    on_bytes(m, ARM64_V_CMTST, to, to, HIGH_NIBBLES);
 }
 
 // Leaves in M_UNIT four bits for each position, set if it passes them all. Of a wide subject, only
@@ -278,9 +282,9 @@ static void emit_probes(Masm *m, const Probe *probes, int count) {
     for (int i = 0; i < count; i++) {
         emit_probe(m, &probes[i], i);
         if (i > 0)
-            arm64_bytes(&m->a, ARM64_BYTES_AND, 0, 0, i);
+            on_bytes(m, ARM64_V_AND, 0, 0, i);
     }
-    arm64_bytes(&m->a, ARM64_NARROW_MIDDLES, 0, 0, 0);
+    on_bytes(m, ARM64_V_SHRN, 0, 0, 4); // keeps a nibble of each byte
     arm64_unary(&m->a, ARM64_FMOV_TO_BITS, 8, registers[M_UNIT], 0);
 }
 
