@@ -210,6 +210,16 @@ typedef struct {
     bool has_calls, has_vectors;
 } InstructionList;
 
+// Much of the back end walks backward, and then turns round what it has made.
+#define REVERSE(items, first, end)                                                        \
+    do {                                                                                  \
+        for (uint32_t low_ = (first), high_ = (end); low_ + 1 < high_; low_++, high_--) { \
+            __typeof__(*(items)) swapped_ = (items)[low_];                                \
+            (items)[low_] = (items)[high_ - 1];                                           \
+            (items)[high_ - 1] = swapped_;                                                \
+        }                                                                                 \
+    } while (0)
+
 InstructionList *instructions_new(FlowGraph *flow);
 VirtualId instructions_add_virtual(InstructionList *list, RegisterBank bank);
 Operand instructions_add_constant(InstructionList *list, uint64_t bits);

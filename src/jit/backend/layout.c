@@ -47,21 +47,13 @@ static uint32_t choose_last_block(MachineBlock **order, const MachineBlock *head
     return chosen;
 }
 
-static void reverse(MachineBlock **order, uint32_t first, uint32_t end) {
-    while (first + 1 < end) {
-        MachineBlock *swapped = order[first];
-        order[first++] = order[--end];
-        order[end] = swapped;
-    }
-}
-
 static void rotate_loop(MachineBlock **order, const MachineBlock *header) {
     uint32_t last = choose_last_block(order, header);
     if (last == header->loop_end)
         return;
-    reverse(order, header->index, last + 1);
-    reverse(order, last + 1, header->loop_end);
-    reverse(order, header->index, header->loop_end);
+    REVERSE(order, header->index, last + 1);
+    REVERSE(order, last + 1, header->loop_end);
+    REVERSE(order, header->index, header->loop_end);
 }
 
 Layout layout_blocks(const InstructionList *list) {

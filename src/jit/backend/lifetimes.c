@@ -164,13 +164,6 @@ static void walk_block(RangeBuilder *b, const MachineBlock *block) {
         close_range(b, phi->output, position_early(code->first));
 }
 
-#define REVERSE(vector)                                              \
-    for (uint32_t low = 0, high = (vector).count; low + 1 < high;) { \
-        __typeof__(*(vector).items) swapped = (vector).items[low];   \
-        (vector).items[low++] = (vector).items[--high];              \
-        (vector).items[high] = swapped;                              \
-    }
-
 static void build_ranges(Lifetimes *l) {
     Arena *arena = l->list->arena;
     const MachineBlocks *blocks = &l->list->flow->blocks;
@@ -185,8 +178,9 @@ static void build_ranges(Lifetimes *l) {
         after = l->blocks[i].live_in;
     }
     for (VirtualId id = 1; id < l->list->virtuals.count; id++) {
-        REVERSE(l->values[id].ranges)
-        REVERSE(l->values[id].uses)
+        Lifetime *value = &l->values[id];
+        REVERSE(value->ranges.items, 0, value->ranges.count);
+        REVERSE(value->uses.items, 0, value->uses.count);
     }
 }
 

@@ -249,11 +249,7 @@ static bool is_needed(const Selector *s, Ref ref) {
 
 // The list is built backward, but the instructions of one node are emitted forward.
 static void reverse_from(InstructionList *list, uint32_t first) {
-    for (uint32_t end = list->instructions.count; first + 1 < end;) {
-        Instruction swapped = list->instructions.items[first];
-        list->instructions.items[first++] = list->instructions.items[--end];
-        list->instructions.items[end] = swapped;
-    }
+    REVERSE(list->instructions.items, first, list->instructions.count);
 }
 
 static void select_phis(Selector *s, const MachineBlock *block) {
