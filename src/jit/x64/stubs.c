@@ -44,10 +44,12 @@ MachineState target_interrupted_state(const void *signal_context) {
 // clang-format off
 #define STUB(name) ".p2align 4\n .globl " #name "\n .hidden " #name "\n .type " #name ", @function\n" #name ":\n"
 
-// Saves the registers that C expects back, and links an Activation. Takes the Runtime in r13.
+// Saves the registers that C expects back: five words below rbp, and a sixth to align the stack.
 #define SAVE_FOR_C                                                                    \
     "push %%rbp\n mov %%rsp, %%rbp\n"                                                 \
     "push %%rbx\n push %%r12\n push %%r13\n push %%r14\n push %%r15\n push %%r15\n"
+// Takes the Runtime in r13. The Activation lies at -64(%rbp), and its `compiled_frame`, which the
+// stub has yet to fill in, at -56(%rbp).
 #define LINK_ACTIVATION                                                               \
     "movabs $0xfffe000000000000, %%r14\n"                                             \
     "push %%r14\n push %c[activation](%%r13)\n mov %%rsp, %c[activation](%%r13)\n"
@@ -64,6 +66,7 @@ MachineState target_interrupted_state(const void *signal_context) {
 #define EACH_XMM(line) ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14\n" line "\n.endr\n"
 
 // Nine pushes and sixteen words keep the stack aligned. The collector finds the values there.
+// Above those 200 bytes lie the return address, and then the caller's two outgoing words.
 #define PRESERVING_STUB(name, function)                                               \
     STUB(name)                                                                        \
     ".irp r, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11\n push %%\\r\n .endr\n sub $128, %%rsp\n" \
@@ -122,7 +125,8 @@ __attribute__((used)) static void define_stubs(void) {
         RECORD_FRAME(0, "%%rax", "%%rcx")
         "jmp runtime_handle_stack_check@PLT\n"
 
-        // The general registers take the first 16 of 48 words, and the others the last 16.
+        // The general registers take the first 16 of 48 words, and the others the last 16. One
+        // more aligns the stack.
         STUB(x64_exit_stub)
         "sub $392, %%rsp\n"
         ".set number, 0\n"
