@@ -34,8 +34,8 @@ typedef struct Masm Masm;
 
 uint32_t masm_detect_features(void);
 
-// Starts a RegExpEntry, with `start` in M_AT and an empty
-// stack. Returns NULL if the processor lacks what the code needs.
+// Starts a RegExpEntry, with `start` in M_AT and an empty stack. Returns NULL if the processor
+// lacks what the code needs.
 Masm *masm_begin(Arena *arena, const Matcher *matcher, bool is_wide);
 CodeBuffer *masm_buffer(Masm *m);
 // Ends the instructions. What the buffer is given after this are the tables.

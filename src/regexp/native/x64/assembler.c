@@ -3,7 +3,7 @@
 
 #include "asm/x64_encoder.h"
 
-// The first four stay where the System V convention passes them, as does M_LENGTH.
+// The first three stay where the System V convention passes them, as does M_LENGTH.
 enum { MATCHER = RDI, UNITS = RSI, SLOTS = R8, TEMPORARY = RCX, TOP = R10, TABLES = R11 };
 
 static const uint8_t registers[] = {
@@ -223,12 +223,10 @@ void masm_branch_if_grown(Masm *m, Label label) {
 
 // ---- Scanning ----
 
-enum {
-    VECTOR_SIZE = 16,
-    NIBBLES = MASM_MAX_PROBES,
-    HIGH_NIBBLES,
-    LOOKED_UP
-}; // and a register a probe
+enum { VECTOR_SIZE = 16 };
+
+// Vector registers, after the one that each probe has.
+enum { NIBBLES = MASM_MAX_PROBES, HIGH_NIBBLES, LOOKED_UP };
 
 static X64Operand vector_of(Masm *m, const void *bytes) {
     return x64_at_label(code_buffer_constant(&m->a.buffer, bytes, VECTOR_SIZE));
