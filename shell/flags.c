@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <getopt.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -76,17 +75,6 @@ static const Flag flags[] = {
 
 enum { FIRST_LONG_CODE = 256 }; // what getopt returns for flags[0]
 
-void flags_refuse(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    output_flush();
-    fputs("fanjet: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(EXIT_USAGE);
-}
-
 static bool has_default(const Flag *flag) { return flag->kind == COUNT && flag->preset; }
 
 static void print_help(void) {
@@ -111,7 +99,7 @@ static uint32_t parse_count(const Flag *flag, const char *text) {
     errno = 0;
     long long count = strtoll(text, &end, 10);
     if (errno || *end || count < 1 || count > INT32_MAX)
-        flags_refuse("--%s takes a positive whole number, not '%s'", flag->name, text);
+        output_refuse("--%s takes a positive whole number, not '%s'", flag->name, text);
     return (uint32_t)count;
 }
 
@@ -136,8 +124,8 @@ static Quantity parse_size(const Flag *flag, const char *text) {
                                  {"MB", 0x1p20}, {"G", 0x1p30}, {"GB", 0x1p30}, {0}};
     uint64_t bytes = parse_amount(text, units);
     if (bytes < SMALLEST)
-        flags_refuse("--%s takes a size of at least 64K, such as 64M or 1.5G, not '%s'", flag->name,
-                     text);
+        output_refuse("--%s takes a size of at least 64K, such as 64M or 1.5G, not '%s'",
+                      flag->name, text);
     return (Quantity){bytes, text};
 }
 
@@ -145,16 +133,16 @@ static Quantity parse_duration(const Flag *flag, const char *text) {
     static const Unit units[] = {{"ms", 1e3}, {"s", 1e6}, {"m", 60e6}, {"h", 3600e6}, {0}};
     uint64_t microseconds = parse_amount(text, units);
     if (microseconds == 0)
-        flags_refuse("--%s takes a time with its unit, such as 200ms, 2s, 5m or 1h, not '%s'",
-                     flag->name, text);
+        output_refuse("--%s takes a time with its unit, such as 200ms, 2s, 5m or 1h, not '%s'",
+                      flag->name, text);
     return (Quantity){microseconds, text};
 }
 
 // It must follow an equals sign, or `--cpu-prof main.js` would overwrite the script.
 static const char *parse_output(const Flag *flag, const char *text) {
     if (!text || !*text)
-        flags_refuse("--%s needs to be told where to write: --%s=%s", flag->name, flag->name,
-                     flag->operand);
+        output_refuse("--%s needs to be told where to write: --%s=%s", flag->name, flag->name,
+                      flag->operand);
     return text;
 }
 
@@ -210,8 +198,8 @@ static void check_spelling(const char *argument) {
     }
     int shown = (int)(word + length - argument);
     if (nearest)
-        flags_refuse("there is no flag %.*s; did you mean --%s?", shown, argument, nearest->name);
-    flags_refuse("there is no flag %.*s; try 'fanjet --help'", shown, argument);
+        output_refuse("there is no flag %.*s; did you mean --%s?", shown, argument, nearest->name);
+    output_refuse("there is no flag %.*s; try 'fanjet --help'", shown, argument);
 }
 
 static void read_flags(Command *command, int argc, char **argv) {
@@ -234,7 +222,7 @@ static void read_flags(Command *command, int argc, char **argv) {
         if (code == -1)
             break;
         if (code == '?') // getopt has said what is wrong
-            flags_refuse("try 'fanjet --help'");
+            output_refuse("try 'fanjet --help'");
         for (size_t i = 0; i < COUNT_OF(flags); i++)
             if (code == flags[i].letter || code == long_options[i].val)
                 apply(command, &flags[i], optarg);
@@ -244,7 +232,7 @@ static void read_flags(Command *command, int argc, char **argv) {
 static void check_bisection(const Options *options) {
     const char *hash = options->compile_hash;
     if (hash && hash[strspn(hash, "01")])
-        flags_refuse("--compile-hash takes binary digits, not '%s'", hash);
+        output_refuse("--compile-hash takes binary digits, not '%s'", hash);
     if (!options->disabled_passes)
         return;
     char known[1024] = "", *end = known;
@@ -255,7 +243,7 @@ static void check_bisection(const Options *options) {
         size_t length = strcspn(item, ",");
         snprintf(name, sizeof name, "%.*s", (int)length, item);
         if (!options_list_has(known, name))
-            flags_refuse("there is no optional pass '%s'; the passes are %s", name, known);
+            output_refuse("there is no optional pass '%s'; the passes are %s", name, known);
         item += length;
     }
 }
@@ -276,7 +264,7 @@ bool flags_is_module(const Command *command, const char *path) {
 void flags_parse(Command *command, int argc, char **argv) {
     *command = (Command){.includes = calloc(argc, sizeof(const char *))};
     if (!command->includes)
-        flags_refuse("out of memory");
+        output_refuse("out of memory");
     argv[0] = "fanjet"; // for getopt's messages
     read_flags(command, argc, argv);
     command->arguments = argv + optind;
@@ -292,9 +280,9 @@ void flags_parse(Command *command, int argc, char **argv) {
     }
     check_bisection(&command->options);
     if (command->code && command->expression)
-        flags_refuse("-e and -p cannot be used together");
+        output_refuse("-e and -p cannot be used together");
     if (command->module && (command->script || command->expression))
-        flags_refuse("--module cannot be used with %s", command->script ? "--script" : "-p");
+        output_refuse("--module cannot be used with %s", command->script ? "--script" : "-p");
     if (!command->code && !command->expression)
         choose_input(command);
 }

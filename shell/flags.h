@@ -4,8 +4,6 @@
 #include "api/diagnostics.h"
 #include "bounds.h"
 
-enum { EXIT_USAGE = 2 }; // a wrong flag, or a file that cannot be read
-
 typedef struct {
     Options options;
     Bounds bounds;
@@ -27,5 +25,3 @@ void flags_parse(Command *command, int argc, char **argv);
 
 // `path` is NULL for the code of -e or -p.
 bool flags_is_module(const Command *command, const char *path);
-
-__attribute__((noreturn)) void flags_refuse(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -16,15 +16,8 @@ typedef struct {
 
 static const Command *the_command;
 
-fj_value globals_make_words(fj_context *cx, char **words, size_t count) {
-    fj_value array = fj_array(cx, NULL, 0);
-    for (size_t i = 0; i < count; i++)
-        array = fj_set_index(cx, array, i, native_text(cx, words[i]));
-    return array;
-}
-
 static fj_value make_arguments(fj_context *cx) {
-    return globals_make_words(cx, the_command->arguments, the_command->argument_count);
+    return native_words(cx, the_command->arguments, the_command->argument_count);
 }
 
 static const NamedNative functions[] = {

@@ -4,6 +4,3 @@
 #include "flags.h"
 
 fj_value globals_define(fj_context *cx, const Command *command);
-
-// An array of strings.
-fj_value globals_make_words(fj_context *cx, char **words, size_t count);

@@ -30,7 +30,7 @@ static FILE *create(const char *path, int flags) {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (!file)
-        flags_refuse("cannot create %s: %s", path, strerror(errno));
+        output_refuse("cannot create %s: %s", path, strerror(errno));
     return file;
 }
 
@@ -38,7 +38,7 @@ static void create_folder(const char *path) {
     struct stat status;
     if (mkdir(path, 0777) != 0 &&
         !(errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
-        flags_refuse("cannot create the folder %s: %s", path, strerror(errno));
+        output_refuse("cannot create the folder %s: %s", path, strerror(errno));
 }
 
 // perf looks in /tmp, where anyone may have left a link by this name.
@@ -69,7 +69,7 @@ void instruments_prepare(Command *command) {
     if (options->print_code || command->graph_page) {
         const char *problem = disassemble_prepare();
         if (problem && options->print_code)
-            flags_refuse("--print-code needs Capstone: %s", problem);
+            output_refuse("--print-code needs Capstone: %s", problem);
         options->disassemble = problem ? NULL : disassemble;
     }
     if (command->graph_page)
@@ -98,7 +98,7 @@ void instruments_start(const Command *command, fj_context *cx) {
     if (!profile || sigaction(SIGPROF, &action, NULL) != 0 ||
         timer_create(CLOCK_MONOTONIC, &event, &sample_timer) != 0 ||
         timer_settime(sample_timer, 0, &(struct itimerspec){period, period}, NULL) != 0)
-        flags_refuse("cannot take samples: %s", strerror(errno));
+        output_refuse("cannot take samples: %s", strerror(errno));
 }
 
 static bool close_report(FILE *file, const char *path) {

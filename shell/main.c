@@ -10,6 +10,7 @@
 #include "instruments.h"
 #include "loop.h"
 #include "modules.h"
+#include "output.h"
 #include "repl.h"
 #include "report.h"
 
@@ -20,7 +21,7 @@ static fj_value read_or_refuse(fj_context *cx, const char *path, const char *nam
         return source;
     fj_value thrown = fj_catch(cx);
     if (fj_to_bool(fj_has(cx, thrown, "code")))
-        flags_refuse("%s", fj_describe_error(cx, thrown).message);
+        output_refuse("%s", fj_describe_error(cx, thrown).message);
     return fj_throw_value(cx, thrown);
 }
 
@@ -80,7 +81,7 @@ __attribute__((noreturn)) static void run_and_exit(const Command *command) {
     fj_runtime *runtime = diagnostics_runtime_new(&command->options);
     fj_context *cx = fj_context_new(runtime);
     if (!cx)
-        flags_refuse("out of memory");
+        output_refuse("out of memory");
     modules_install_loader(runtime, command);
     instruments_start(command, cx);
     bounds_apply(&command->bounds, runtime);
@@ -108,7 +109,7 @@ static void run_with_stack(Command *command) {
     pthread_t thread;
     int error = pthread_create(&thread, &attributes, run_on_thread, command);
     if (error)
-        flags_refuse("cannot make a stack of %s: %s", command->bounds.stack.text, strerror(error));
+        output_refuse("cannot make a stack of %s: %s", command->bounds.stack.text, strerror(error));
     pthread_join(thread, NULL);
 }
 

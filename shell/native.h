@@ -37,6 +37,14 @@ static inline fj_value native_text(fj_context *cx, const char *text) {
     return fj_string(cx, text, FJ_STRLEN);
 }
 
+// An array of strings.
+static inline fj_value native_words(fj_context *cx, char **words, size_t count) {
+    fj_value array = fj_array(cx, NULL, 0);
+    for (size_t i = 0; i < count; i++)
+        array = fj_set_index(cx, array, i, native_text(cx, words[i]));
+    return array;
+}
+
 // A Uint8Array with a copy of the bytes.
 static inline fj_value native_bytes(fj_context *cx, const void *bytes, size_t size) {
     return fj_typed_array(cx, FJ_UINT8, fj_buffer(cx, bytes, size), 0, size);

@@ -64,7 +64,8 @@ static void flush_and_die(int number) {
 }
 
 static void start_buffering(void) {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT, SIGSEGV};
+    static const int fatal[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGABRT,
+                                SIGSEGV, SIGBUS, SIGILL,  SIGFPE,  SIGTRAP};
     struct sigaction action = {.sa_handler = flush_and_die, .sa_flags = SA_RESETHAND | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
         struct sigaction before;
@@ -110,15 +111,28 @@ void output_flush_stdio(void) {
         fail(STREAM_OUTPUT, errno);
 }
 
-void output_complain(const char *format, ...) {
+PRINTF_LIKE(1, 0) static void complain(const char *format, va_list arguments) {
     char message[8192];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     output_text(STREAM_ERRORS, "fanjet: ");
     output_text(STREAM_ERRORS, message);
     output_text(STREAM_ERRORS, "\n");
+}
+
+void output_complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+}
+
+void output_refuse(const char *format, ...) {
+    enum { EXIT_USAGE = 2 };
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    exit(EXIT_USAGE);
 }
 
 // See https://no-color.org.

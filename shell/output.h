@@ -15,6 +15,8 @@ void output_stop_buffering(void);
 
 // Writes "fanjet: " and the message, as a line on standard error.
 void output_complain(const char *format, ...) PRINTF_LIKE(1, 2);
+// The same, when the program cannot be started: a wrong flag, say. Exits with 2.
+__attribute__((noreturn)) void output_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
 
 bool output_has_colours(Stream stream);
 

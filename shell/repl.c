@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "bounds.h"
 #include "editor.h"
-#include "flags.h"
 #include "loop.h"
 #include "output.h"
 #include "report.h"
@@ -66,7 +66,7 @@ typedef struct {
 static char *join(const char *first, const char *second, const char *third) {
     char *joined;
     if (asprintf(&joined, "%s%s%s", first, second, third) < 0)
-        flags_refuse("out of memory");
+        output_refuse("out of memory");
     return joined;
 }
 
@@ -128,7 +128,7 @@ fj_value repl_run(fj_context *cx) {
     output_stop_buffering();
     const char *problem = editor_open(&client);
     if (problem)
-        flags_refuse("the prompt needs libedit: %s", problem);
+        output_refuse("the prompt needs libedit: %s", problem);
     printf("Fanjet %s. Type .help for help.\n", fj_version());
 
     char *text = NULL; // the lines of an unfinished entry

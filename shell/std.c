@@ -10,7 +10,6 @@
 
 #include "encoding.h"
 #include "files.h"
-#include "globals.h"
 #include "output.h"
 #include "report.h"
 
@@ -229,9 +228,9 @@ static const NamedNative input_methods[] = {
 fj_value std_make_module(fj_context *cx, const Command *command) {
     size_t skipped = command->path && command->argument_count > 0;
     fj_value exports = native_add_all(cx, fj_object(cx), functions, COUNT_OF(functions));
-    exports = fj_set(
-        cx, exports, "args",
-        globals_make_words(cx, command->arguments + skipped, command->argument_count - skipped));
+    exports =
+        fj_set(cx, exports, "args",
+               native_words(cx, command->arguments + skipped, command->argument_count - skipped));
     exports = fj_set(cx, exports, "env", make_environment(cx));
     exports = fj_set(cx, exports, "stdin",
                      make_stream(cx, STDIN_FILENO, input_methods, COUNT_OF(input_methods)));

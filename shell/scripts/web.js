@@ -124,13 +124,9 @@ function structuredClone(...values) {
   if (values.length === 0) firstAsText(values);
   const [root, options] = values;
   const transfers = [...(options?.transfer ?? [])];
-  for (const [index, buffer] of transfers.entries())
-    if (
-      !isObject(buffer) ||
-      host.kindOf(buffer) !== "ARRAY_BUFFER" ||
-      transfers.indexOf(buffer) < index
-    )
-      throw namedError("DataCloneError", "Only an ArrayBuffer can be transferred, and only once");
+  const buffers = new Set(transfers.filter((buffer) => host.kindOf(buffer) === "ARRAY_BUFFER"));
+  if (buffers.size < transfers.length)
+    throw namedError("DataCloneError", "Only an ArrayBuffer can be transferred, and only once");
 
   const copies = new Map();
   /** @param {any} value */
