@@ -13,9 +13,7 @@ set(fanjet_arm64_no_shadow_stack -mbranch-protection=bti+pac-ret)
 
 set(FANJET_JIT_TARGET "")
 foreach(target IN LISTS fanjet_all_targets)
-  file(GLOB target_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/jit/${target}/*.c)
-  if(FANJET_JIT AND target_sources AND
-     CMAKE_SYSTEM_PROCESSOR IN_LIST fanjet_${target}_processors)
+  if(FANJET_JIT AND CMAKE_SYSTEM_PROCESSOR IN_LIST fanjet_${target}_processors)
     set(FANJET_JIT_TARGET ${target})
   endif()
 endforeach()
