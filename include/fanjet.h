@@ -174,6 +174,7 @@ fj_value fj_symbol(fj_context *cx, const char *description);
 fj_value fj_object(fj_context *cx);
 fj_value fj_array(fj_context *cx, const fj_value *items, size_t count);
 
+/* JSON.parse(text). As in a source, a byte-order mark is ignored. */
 fj_value fj_parse_json(fj_context *cx, const char *text, size_t size);
 /* JSON.stringify(value, null, indent): a string, or undefined. */
 fj_value fj_to_json(fj_context *cx, fj_value value, unsigned indent);

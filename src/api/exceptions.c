@@ -52,10 +52,6 @@ DEFINE_THROWER(fj_throw, error_prototype)
 DEFINE_THROWER(fj_throw_type_error, type_error_prototype)
 DEFINE_THROWER(fj_throw_range_error, range_error_prototype)
 
-static const char *text_if_string(Context *cx, Value value) {
-    return value && is_string(value) ? host_text(cx, value, NULL) : "";
-}
-
 static void locate(Context *cx, Value error, Value captured, fj_error_info *info) {
     Source *source;
     uint32_t position;
@@ -81,9 +77,9 @@ static Value describe(Context *cx, Value thrown, fj_error_info *info) {
     }
     Object *error = as_object(thrown);
     Value captured = VALUE_HOLE;
-    info->name = text_if_string(cx, peek_property(cx, error, ATOM(cx, name)));
-    info->message = text_if_string(cx, peek_property(cx, error, ATOM(cx, message)));
-    info->stack = text_if_string(cx, error_peek_stack(cx, error, &captured));
+    info->name = host_text_or_empty(cx, peek_property(cx, error, ATOM(cx, name)));
+    info->message = host_text_or_empty(cx, peek_property(cx, error, ATOM(cx, message)));
+    info->stack = host_text_or_empty(cx, error_peek_stack(cx, error, &captured));
     locate(cx, thrown, captured, info);
     return VALUE_UNDEFINED;
 }

@@ -117,6 +117,10 @@ Value host_string(Context *cx, const char *text);
 Key host_key(Context *cx, const char *name);
 // A string as terminated UTF-8, with U+FFFD for each lone surrogate.
 const char *host_text(Context *cx, Value string, size_t *size);
+// The same, but "" for any other value, or for the hole.
+const char *host_text_or_empty(Context *cx, Value value);
+// What may be a file's text, less any byte-order mark. `*size` may be FJ_STRLEN at first.
+const char *host_file_text(const char *text, size_t *size);
 
 // calls.c. The function's `data` has room for one more value, after what `host_function` reads.
 typedef struct {

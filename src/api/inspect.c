@@ -69,7 +69,7 @@ static Value list_named_keys(Context *cx, Value object) {
         ordinary_named_keys(cx, as_object(object), &keys);
     ValueList names = {0};
     for (uint32_t i = 0; i < value_list_count(&keys); i++)
-        value_list_push(cx, NULL, &names, TRY(key_to_value(cx, value_list_items(&keys)[i])));
+        value_list_push(cx, NULL, &names, key_to_value(cx, value_list_items(&keys)[i]));
     return make_array(cx, &names);
 }
 

@@ -2,10 +2,6 @@
 #include "api/host.h"
 #include "builtins/promise.h"
 
-static const char *text_of(Context *cx, Value string) {
-    return is_string(string) ? host_text(cx, string, NULL) : "";
-}
-
 static Value resolve(Context *cx, Value specifier, Value referrer) {
     const fj_module_loader *loader = &cx->runtime->host->module_loader;
     size_t size;
@@ -14,8 +10,9 @@ static Value resolve(Context *cx, Value specifier, Value referrer) {
         return throw_type_error(cx, "A module specifier cannot contain a null character");
     if (!loader->resolve)
         return specifier;
-    Value name = TRY(host_returned(
-        cx, loader->resolve((fj_context *)cx, text, text_of(cx, referrer), loader->data)));
+    Value name =
+        TRY(host_returned(cx, loader->resolve((fj_context *)cx, text,
+                                              host_text_or_empty(cx, referrer), loader->data)));
     return is_string(name) ? name
                            : throw_type_error(cx, "The name of module '%s' is not a string", text);
 }
@@ -27,7 +24,7 @@ static Value on_answer(Context *cx, Value module, Value result, bool rejected) {
 
 static void fetch(Context *cx, Module *module) {
     const fj_module_loader *loader = &cx->runtime->host->module_loader;
-    const char *name = text_of(cx, module_name(module));
+    const char *name = host_text_or_empty(cx, module_name(module));
     Value answer = host_returned(cx, loader->load((fj_context *)cx, name, loader->data));
     if (is_promise(answer))
         promise_then_native(cx, as_promise(answer), on_answer, from_cell(module));
@@ -39,7 +36,7 @@ static Value fill_meta(Context *cx, Module *module, Object *meta) {
     const fj_module_loader *loader = &cx->runtime->host->module_loader;
     if (!loader->describe)
         return VALUE_UNDEFINED;
-    const char *name = text_of(cx, module_name(module));
+    const char *name = host_text_or_empty(cx, module_name(module));
     return host_returned(cx,
                          loader->describe((fj_context *)cx, name, from_cell(meta), loader->data));
 }

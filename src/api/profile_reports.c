@@ -4,16 +4,7 @@
 #include "api/diagnostics.h"
 #include "api/profile.h"
 #include "base/json_text.h"
-#include "jit/pipeline.h"
 #include "jit/watch/tally.h"
-
-const char *diagnostics_optional_pass(uint32_t index) {
-#if FANJET_JIT
-    return pipeline_optional_pass(index);
-#else
-    return NULL;
-#endif
-}
 
 // Statistics
 

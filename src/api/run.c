@@ -43,15 +43,8 @@ size_t diagnostics_utf8_size(const char *bytes, size_t size) {
 }
 
 static Value make_source(Context *cx, const char *text, size_t size, const char *name) {
-    static const char byte_order_mark[3] = "\xef\xbb\xbf";
-    size = text_size(text, size);
-    text = size ? text : "";
+    text = host_file_text(text, &size);
     name = name ? name : "";
-    if (size >= sizeof byte_order_mark &&
-        memcmp(text, byte_order_mark, sizeof byte_order_mark) == 0) {
-        text += sizeof byte_order_mark;
-        size -= sizeof byte_order_mark;
-    }
     if (size > STRING_MAX_LENGTH)
         return throw_range_error(cx, "%s is too long", name);
     size_t valid = diagnostics_utf8_size(text, size);

@@ -13,6 +13,7 @@
 #include "interp/frame.h"
 #include "interp/instructions.h"
 #include "jit/jit.h"
+#include "jit/pipeline.h"
 
 typedef struct {
     Runtime runtime;
@@ -67,6 +68,14 @@ fj_runtime *diagnostics_runtime_new(const Options *options) {
         return NULL;
     }
     return (fj_runtime *)runtime;
+}
+
+const char *diagnostics_optional_pass(uint32_t index) {
+#if FANJET_JIT
+    return pipeline_optional_pass(index);
+#else
+    return NULL;
+#endif
 }
 
 fj_runtime *fj_runtime_new_with(unsigned flags) {

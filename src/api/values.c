@@ -29,6 +29,18 @@ const char *host_text(Context *cx, Value string, size_t *size_or_null) {
     return bytes;
 }
 
+const char *host_text_or_empty(Context *cx, Value value) {
+    return value && is_string(value) ? host_text(cx, value, NULL) : "";
+}
+
+const char *host_file_text(const char *text, size_t *size) {
+    static const char mark[3] = "\xef\xbb\xbf";
+    *size = text_size(text, *size);
+    size_t skipped = *size >= sizeof mark && memcmp(text, mark, sizeof mark) == 0 ? sizeof mark : 0;
+    *size -= skipped;
+    return *size ? text + skipped : "";
+}
+
 // Making -----------------------------------------------------------------------------------------
 
 fj_value fj_undefined(void) { return VALUE_UNDEFINED; }
@@ -74,7 +86,8 @@ fj_value fj_array(fj_context *cx, const fj_value *items, size_t count) {
 }
 
 static Value parse_json(Context *cx, const char *text, size_t size) {
-    return json_parse(cx, as_string(TRY(string_from_utf8(cx, text, text_size(text, size)))));
+    text = host_file_text(text, &size);
+    return json_parse(cx, as_string(TRY(string_from_utf8(cx, text, size))));
 }
 
 fj_value fj_parse_json(fj_context *cx, const char *text, size_t size) {

@@ -68,6 +68,8 @@ HOST_TEST(json_goes_both_ways) {
     assert_gives(cx, fj_to_json(cx, value, 0), "{\"é\":[1,null]}");
     assert_gives(cx, fj_to_json(cx, fj_get(cx, value, "é"), 1), "[\n 1,\n null\n]");
     assert_true(fj_is_exception(fj_parse_json(cx, "{", 1)));
+    assert_true(fj_is_exception(fj_parse_json(cx, NULL, 0)));
+    assert_true(fj_is_array(fj_parse_json(cx, "\xef\xbb\xbf[\r\n]\r\n", FJ_STRLEN)));
     assert_string_equal(fj_describe_error(cx, fj_catch(cx)).name, "SyntaxError");
 }
 
