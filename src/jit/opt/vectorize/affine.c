@@ -188,13 +188,20 @@ static void keep_signed(Vectorizer *v, Motion motion) {
     note->never_wraps = true;
 }
 
+// A product is affine only if it stands still, or one of its factors is a constant.
+static int64_t exact_step_of_product(const Graph *g, Motion x, Motion y) {
+    return x.step   ? (int64_t)x.step * graph_int32_of(g, y.start)
+           : y.step ? (int64_t)y.step * graph_int32_of(g, x.start)
+                    : 0;
+}
+
 bool affine_keep_exact(Vectorizer *v, IrOp op, Ref a, Ref b) {
     Motion x, y, result;
     if (!find_motion(v, a, &x) || !find_motion(v, b, &y) ||
         !find_motion(v, graph_pure(v->g, op, a, b), &result))
         return false;
     // Otherwise the product's step may be small only because it has wrapped.
-    if (op == IR_I32Mul && (int64_t)x.step * graph_int32_of(v->g, y.start) != result.step)
+    if (op == IR_I32Mul && exact_step_of_product(v->g, x, y) != result.step)
         return false;
     preheader_require(v, graph_not(v->g, graph_overflows(v->g, op, x.start, y.start)));
     keep_signed(v, x);
