@@ -64,9 +64,11 @@ static Ref to_32_bits(Graph *g, Ref ref, Representation rep) {
         return graph_pure(g, IR_WordEqual, ref, graph_immediate(g, VALUE_TRUE));
     if (graph_rep(g, ref) == REP_TAGGED && graph_is(g, ref, TYPE_INT32))
         return graph_pure(g, IR_WordToI32, ref, NO_NODE);
-    // Truncation would shed the overflow checks that make it an int32.
+    // Truncation would shed the overflow checks that make it an integer of 32 bits, now or once a
+    // phi has proved to be one of its inputs.
     if (graph_op(g, ref) == IR_I32ToF64)
         return graph_unboxed(g, ref);
+    graph_rely_on(g, ref);
     return graph_pure(g, IR_F64Truncate, ref, NO_NODE);
 }
 

@@ -51,3 +51,15 @@ for (const [value, a] of [["a * a", 0x10000], ["a + a", 0x40000000], ["Math.abs(
       [[3], [5]], [a], expected);
   }
 }
+
+// A signed or an unsigned integer is tested by its 32 bits, and then turns out to be the sum.
+holds(
+  `(a, b) => {
+    let isZero;
+    for (let i = 0; i < 2; i++) {
+      const either = i ? ~a >>> 0 : (a ^ i) + b;
+      if (i === 0) isZero = !either;
+    }
+    return isZero;
+  }`,
+  [[1, 2]], [-0x80000000, -0x80000000], false);
