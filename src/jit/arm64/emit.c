@@ -606,6 +606,15 @@ void target_emit_exit(CodeGenerator *g, const Instruction *in) {
     arm64_call(assembler_of(g), shared_label(g, &target_of(g)->exit));
 }
 
+// The entry cell's register has served its purpose, and is free.
+static void check_stack_at_entry(CodeGenerator *g) {
+    int32_t room = (int32_t)exit_room_needed(g->graph);
+    int lowest = room ? target_convention.entry_cell : ARM64_SP;
+    if (room)
+        arm64_add_immediate(assembler_of(g), 8, lowest, ARM64_SP, -room);
+    leave_if_below_limit(g, lowest);
+}
+
 void target_begin(CodeGenerator *g) {
     g->target = ARENA_NEW(g->list->arena, Target);
     Arm64Assembler *a = assembler_of(g);
@@ -617,7 +626,7 @@ void target_begin(CodeGenerator *g) {
     if (g->graph->osr_offset != NOT_OSR)
         arm64_access(a, ARM64_STR_X, 0, frame_word(g, FRAME_INCOMING));
     if (generator_checks_stack(g))
-        leave_if_below_limit(g, ARM64_SP);
+        check_stack_at_entry(g);
     if (g->keeps_arguments) {
         arm64_access(a, ARM64_STR_X, target_convention.argument_count,
                      frame_word(g, FRAME_INCOMING));

@@ -95,6 +95,7 @@ static Code *install(Backend *backend, Graph *g, const MachineCode *machine_code
     code->routine = g->routine;
     code->osr_offset = g->osr_offset;
     code->frame_size = generator->frame_size;
+    code->exit_room = exit_room_needed(g);
     code->keeps_arguments = generator->keeps_arguments;
     code->lazy_exit = code_buffer_position(buffer, generator->lazy_exit);
     heap_needs_finalizer(&backend->runtime->heap, &code->cell);

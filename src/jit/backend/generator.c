@@ -23,7 +23,8 @@ static void go_to(CodeGenerator *g, const MachineBlock *block) {
 bool generator_checks_stack(const CodeGenerator *g) {
     enum { LARGEST_UNCHECKED_FRAME = 512 };
     return g->graph->osr_offset == NOT_OSR &&
-           (g->list->has_calls || g->frame_size > LARGEST_UNCHECKED_FRAME);
+           (g->list->has_calls || g->frame_size > LARGEST_UNCHECKED_FRAME ||
+            exit_room_needed(g->graph));
 }
 
 Label generator_exit(CodeGenerator *g, const Instruction *instruction) {

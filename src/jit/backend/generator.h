@@ -41,7 +41,7 @@ struct CodeGenerator {
 // Given the fields before `frame_size`, leaves the code laid out in `buffer`.
 void generate_code(CodeGenerator *g);
 
-// Whether the prologue must check the stack's limit.
+// Whether the prologue must check the stack's limit, allowing for `exit_room_needed`.
 bool generator_checks_stack(const CodeGenerator *g);
 
 // The label to jump to in order to take an instruction's exit.

@@ -172,6 +172,13 @@ static BytecodeAnalysis *analysis_of(Builder *b, const Bytecode *bytecode) {
     return NULL;
 }
 
+static void note_exit_stack(Builder *b, const Bytecode *innermost) {
+    size_t size = frame_size(innermost);
+    for (const Activity *a = b->activity; a; a = a->caller)
+        size += frame_size(a->bytecode);
+    b->g->exit_stack = MAX(b->g->exit_stack, (uint32_t)size);
+}
+
 Activity *activity_new(Builder *b, Routine *routine) {
     Activity *a = ARENA_NEW(b->arena, Activity);
     const Bytecode *bytecode = routine->bytecode;
@@ -188,6 +195,7 @@ Activity *activity_new(Builder *b, Routine *routine) {
     for (uint32_t r = 0; r < bytecode->register_count; r++)
         a->registers[r] = nothing;
     constant(b, from_cell(routine));
+    note_exit_stack(b, bytecode);
     return a;
 }
 
@@ -227,7 +235,6 @@ Graph *build_graph(Arena *arena, const BuildRequest *request) {
     Routine *routine = g->routine = request->routine;
     g->context = routine->context;
     g->journal = request->journal;
-    g->register_count = routine->bytecode->register_count;
     g->capabilities = request->capabilities;
 
     Builder b = {g, g->context, arena, request, {g->start}, .osr_depth = 1};

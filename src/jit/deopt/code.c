@@ -21,7 +21,7 @@ void code_set_entries(Backend *backend, Code *code) {
 // OSR code does not check the stack itself, since an overflow there could not reach a handler in
 // the frame that it takes over.
 Value code_enter_loop(Backend *backend, Code *code, Frame *frame) {
-    if ((uintptr_t)__builtin_frame_address(0) - code->frame_size <
+    if ((uintptr_t)__builtin_frame_address(0) - code->frame_size - code->exit_room <
         backend->runtime->real_stack_limit)
         return VALUE_RESUME;
     frame->pc = NULL;

@@ -25,6 +25,7 @@ struct Code {
     uint32_t size;
     uint32_t osr_offset;
     uint32_t frame_size; // in bytes, from the stack pointer to the frame pointer
+    uint32_t exit_room;  // see `exit_room_needed`
     uint32_t lazy_exit;  // the offset that an invalidated frame is made to return to
     bool keeps_arguments;
     bool is_retired, is_invalidated;

@@ -237,10 +237,10 @@ static const Exit *exit_taken(CompiledFrame compiled) {
     return tables_find_exit(tables, offset);
 }
 
-// The stack limit leaves this much to spare, so ordinary frames always fit.
+// Only small functions that check nothing, and exit one inside another, can come to the end of
+// this.
 static bool has_room(const Runtime *runtime, const void *top, size_t size) {
-    enum { SPARE = 16 << 10 };
-    return (uintptr_t)top - size + SPARE >= runtime->real_stack_limit;
+    return (uintptr_t)top - size + EXIT_SPARE_STACK >= runtime->real_stack_limit;
 }
 
 static bool count_frame(void *count, Routine *routine, uint32_t offset) {

@@ -54,6 +54,15 @@ typedef struct {
     uint8_t *stream;
 } Tables;
 
+// An exit may build its frames so far past the stack's limit.
+enum { EXIT_SPARE_STACK = 16 << 10 };
+
+// The stack that code must find free below its own frame before it begins. An exit that found too
+// little could not run the function's handlers.
+static inline uint32_t exit_room_needed(const Graph *g) {
+    return g->exit_stack > EXIT_SPARE_STACK / 2 ? g->exit_stack : 0;
+}
+
 // Gives the variable that stands for a node's value.
 typedef uint32_t (*VariableNamer)(void *data, Ref node);
 

@@ -164,7 +164,7 @@ typedef struct Graph {
     const char *name;
     struct Journal *journal; // or NULL
     uint16_t origin;         // for new nodes
-    uint32_t register_count; // of the routine's interpreter frame
+    uint32_t exit_stack;     // the most bytes of interpreter frames that an exit rebuilds
     Capabilities capabilities;
     uint32_t osr_offset; // the loop header that it is entered at, or NOT_OSR
     RefVector osr_loops; // that header's Loop, then those around it, innermost first

@@ -679,6 +679,15 @@ void target_emit_exit(CodeGenerator *g, const Instruction *in) {
     x64_call_address(assembler_of(g), (uintptr_t)x64_exit_stub);
 }
 
+// The entry cell's register has served its purpose, and is free.
+static void check_stack_at_entry(CodeGenerator *g) {
+    int32_t room = (int32_t)exit_room_needed(g->graph);
+    int lowest = room ? target_convention.entry_cell : RSP;
+    if (room)
+        x64_integer(assembler_of(g), X64_LEA, 8, lowest, x64_memory(RSP, -room));
+    leave_if_below_limit(g, lowest);
+}
+
 void target_begin(CodeGenerator *g) {
     g->target = ARENA_NEW(g->list->arena, Target);
     X64Assembler *a = assembler_of(g);
@@ -690,7 +699,7 @@ void target_begin(CodeGenerator *g) {
     if (g->graph->osr_offset != NOT_OSR)
         x64_store(a, 8, frame_word(FRAME_INCOMING), RDI);
     if (generator_checks_stack(g))
-        leave_if_below_limit(g, RSP);
+        check_stack_at_entry(g);
     if (g->keeps_arguments) {
         x64_store(a, 8, frame_word(FRAME_INCOMING), target_convention.argument_count);
         for (int i = 0; i < REGISTER_ARGUMENT_COUNT; i++)
