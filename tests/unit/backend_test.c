@@ -88,8 +88,8 @@ static Code *compile_huge_loop(Fixture *f, Value closure, const uint32_t *values
     Ref count = add_phi(p, 0, 3, (Ref[]){loop, graph_int32(g, 6), NO_NODE});
     Ref x = add_phi(p, 0, 3, (Ref[]){loop, PURE(IR_WordToI32, parameter(p, 0)), NO_NODE});
     graph_append_input(g, g->end, loop);
-    CHAIN(IR_DeoptIf, (uintptr_t)&site, state_with(p, live[LIVE_VALUES - 1]),
-          PURE(IR_I32Equal, x, graph_int32(g, 1)));
+    CHAIN(IR_DeoptUnless, (uintptr_t)&site, state_with(p, live[LIVE_VALUES - 1]),
+          PURE(IR_I32Equal, PURE(IR_I32Equal, x, graph_int32(g, 1)), graph_int32(g, 0)));
     Ref branch = CHAIN(IR_Branch, HINT_NONE,
                        PURE(IR_I32Equal, PURE(IR_I32And, x, graph_int32(g, 4)), graph_int32(g, 4)));
     Ref y = PURE(IR_F64Truncate, PURE(IR_F64Mul, PURE(IR_U32ToF64, x), graph_float64(g, 1.1)));

@@ -128,13 +128,12 @@ static bool execute(Evaluator *e, Ref ref) {
     switch (graph_op(e->g, ref)) {
     case IR_Load:
     case IR_Store: access_memory(e, ref); return true;
-    case IR_I32Div: e->values[ref] = (uint32_t)(INT(1) / INT(2)); return true;
     case IR_I32Mod: e->values[ref] = (uint32_t)(INT(1) % INT(2)); return true;
     case IR_Call:
         e->values[ref] = note_call((ProgramMemory *)input_value(e, ref, 2), INT(3),
                                    double_from_bits(input_value(e, ref, 4)), INT(5));
         return true;
-    case IR_DeoptIf: return !INT(2);
+    case IR_DeoptUnless: return INT(2);
     case IR_CheckedI32Add: return check_is_int32(e, ref, INT(2) + INT(3));
     case IR_CheckedI32Sub: return check_is_int32(e, ref, INT(2) - INT(3));
     case IR_CheckedI32Mul: return check_is_int32(e, ref, INT(2) * INT(3));

@@ -90,8 +90,7 @@ static Ref random_int(Program *p, int depth) {
     case 7: {
         Ref divisor = PURE(IR_I32Or, PURE(IR_I32Shr, random_int(p, depth), graph_int32(p->g, 20)),
                            graph_int32(p->g, 1));
-        IrOp op = below(p, 2) ? IR_I32Div : IR_I32Mod;
-        return CHAIN(op, 0, random_int(p, depth), divisor);
+        return CHAIN(IR_I32Mod, 0, random_int(p, depth), divisor);
     }
     default: return PURE(PICK(p, binary), random_int(p, depth), random_int(p, depth));
     }
@@ -156,8 +155,8 @@ static Ref random_checked(Program *p) {
         return CHAIN(IR_CheckedUnboxTruncate, (uintptr_t)&site, state,
                      PURE(IR_BoxNumber, random_float(p, 1)));
     case 3:
-        CHAIN(IR_DeoptIf, (uintptr_t)&site, state,
-              PURE(IR_U32Less, random_int(p, 1), graph_int32(p->g, 1)));
+        CHAIN(IR_DeoptUnless, (uintptr_t)&site, state,
+              PURE(IR_U32Less, graph_int32(p->g, 0), random_int(p, 1)));
         return left;
     default: {
         IrOp op = PICK(p, binary);

@@ -214,7 +214,6 @@ static void select_node(Selector *s, Ref ref) {
         selector_emit_operands(
             s, (Instruction){.opcode = MACHINE_STRESS_DEOPTIMIZE, .exit = selector_exit(s, ref)});
     switch (selector_op(s, ref)) {
-    case IR_DeoptIf: select_test(s, ref, 2, FLAGS_DEOPTIMIZE, false); break;
     case IR_DeoptUnless: select_test(s, ref, 2, FLAGS_DEOPTIMIZE, true); break;
     case IR_Select: select_test(s, ref, 0, FLAGS_SELECT, false); break;
     case IR_StackCheck: selector_emit_operands(s, (Instruction){.opcode = MACHINE_POLL}); break;

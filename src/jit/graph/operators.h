@@ -67,7 +67,6 @@ enum {
     X(VirtualAlias,      "",       REP_TAGGED,  0)  /* in a state: the cell whose `layout->id` is `index`, described elsewhere in the same exit */ \
     X(Deferred,          "xx",     REP_INT32,   0)  /* in a state: the result of operator `index`, which the exit computes */ \
     \
-    X(DeoptIf,           "csb",    REP_NONE,    IS_CHAINED | DEOPTS) \
     X(DeoptUnless,       "csb",    REP_NONE,    IS_CHAINED | DEOPTS) \
     X(StackCheck,        "c",      REP_NONE,    IS_CHAINED) /* on a back edge; leaves the function if it is to end */ \
     X(Load,              "cwI",    REP_TAGGED,  IS_CHAINED | REMOVABLE) /* `access`, at base + offset + (unsigned index) * size */ \
@@ -91,7 +90,6 @@ enum {
     X(CheckedI32Mul,     "csii",   REP_INT32,   IS_CHAINED | DEOPTS | REMOVABLE | COMMUTES) /* says nothing of -0 */ \
     X(CheckedNotMinusZero, "csii", REP_INT32,   IS_CHAINED | DEOPTS | REMOVABLE) /* a, unless it is 0 and b is negative; `lower` expands it */ \
     /* Without `safe_division`, the divisor is not 0, nor -1 with a dividend of INT32_MIN. */ \
-    X(I32Div,            "cii",    REP_INT32,   IS_CHAINED | REMOVABLE) \
     X(I32Mod,            "cii",    REP_INT32,   IS_CHAINED | REMOVABLE) \
     \
     X(IsInt32,           "v",      REP_BIT,     0) \

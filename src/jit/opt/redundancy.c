@@ -128,9 +128,9 @@ static void visit(Walk *w, Ref ref) {
         enter(w, block, ref);
     } else if (op == IR_Branch) {
         decide(w, block, ref, 1);
-    } else if (op == IR_DeoptIf || op == IR_DeoptUnless) {
+    } else if (op == IR_DeoptUnless) {
         decide(w, block, ref, 2);
-        assume(w, block, graph_input(g, ref, 2), op == IR_DeoptUnless);
+        assume(w, block, graph_input(g, ref, 2), true);
     } else if (op == IR_Load || op == IR_Store) {
         visit_access(w, block, ref);
     } else if (!graph_has(g, ref, IS_CHAINED)) {

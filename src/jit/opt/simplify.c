@@ -71,7 +71,7 @@ static bool simplify_guard(Graph *g, Ref guard) {
     Ref condition = graph_input(g, guard, 2);
     if (!graph_is_constant(g, condition))
         return false;
-    if ((graph_int32_of(g, condition) != 0) == (graph_op(g, guard) == IR_DeoptUnless)) {
+    if (graph_int32_of(g, condition) != 0) {
         graph_unchain(g, guard, NO_NODE);
         return true;
     }
@@ -101,7 +101,6 @@ static bool simplify_chained(Graph *g, Ref ref) {
     case IR_IfTrue:
     case IR_IfFalse:
     case IR_Case: return simplify_projection(g, ref);
-    case IR_DeoptIf:
     case IR_DeoptUnless: return simplify_guard(g, ref);
     default:
         return graph_has(g, ref, DEOPTS) && graph_rep(g, ref) != REP_NONE &&

@@ -313,12 +313,12 @@ static void select_multiply_high(Selector *s, Ref ref) {
     emit_to_register(s, &draft);
 }
 
-static void select_divide(Selector *s, Ref ref, int result, int other) {
+static void select_remainder(Selector *s, Ref ref) {
     Draft draft = draft_of(OP_X64_DIVIDE, 4, 0);
     draft_input(&draft, selector_use_fixed(s, selector_input(s, ref, 1), RAX));
     draft_input(&draft, anywhere(s, selector_input(s, ref, 2)));
-    draft_output(&draft, selector_define(s, ref, POLICY_FIXED, result));
-    selector_add_clobber(s, &draft, other);
+    draft_output(&draft, selector_define(s, ref, POLICY_FIXED, RDX));
+    selector_add_clobber(s, &draft, RAX);
     selector_emit(s, &draft);
 }
 
@@ -617,8 +617,7 @@ void target_select(Selector *s, Ref ref) {
     case IR_CheckedI32Add: select_checked_arithmetic(s, ref, X64_ADD); break;
     case IR_CheckedI32Sub: select_checked_arithmetic(s, ref, X64_SUB); break;
     case IR_CheckedI32Mul: select_multiply(s, ref); break;
-    case IR_I32Div: select_divide(s, ref, RAX, RDX); break;
-    case IR_I32Mod: select_divide(s, ref, RDX, RAX); break;
+    case IR_I32Mod: select_remainder(s, ref); break;
 
     case IR_BoxInt32: select_box_int32(s, input); break;
     case IR_BoxBit: select_address(s, 4, (Address){input, .offset = VALUE_FALSE}); break;

@@ -253,13 +253,11 @@ static Ref flatten_load(Flattener *f, Path *path, Ref ref) {
 
 // Returns the node's flat value, if it has one.
 static Ref flatten_chained(Flattener *f, Path *path, Ref ref) {
-    IrOp op = graph_op(f->g, ref);
-    switch (op) {
+    switch (graph_op(f->g, ref)) {
     case IR_KeepAlive: // the scalar loop's comes later
     case IR_StackCheck: return NO_NODE;
     case IR_Branch: path->condition = flat_input(f, ref, 1); return NO_NODE;
-    case IR_DeoptIf:
-    case IR_DeoptUnless: ensure(f, flat_input(f, ref, 2), op == IR_DeoptUnless); return NO_NODE;
+    case IR_DeoptUnless: ensure(f, flat_input(f, ref, 2), true); return NO_NODE;
     case IR_Load: return flatten_load(f, path, ref);
     case IR_Store:
         streams_store(f->v, path->elements, graph_node(f->g, ref)->access, flat_input(f, ref, 1),
@@ -274,7 +272,6 @@ static Ref flatten_chained(Flattener *f, Path *path, Ref ref) {
         return flatten_minus_zero_check(f, flat_input(f, ref, 2), flat_input(f, ref, 3));
     case IR_CheckedUnboxInt32:
     case IR_CheckedUnboxTruncate: return hoist(f, ref, flat_input(f, ref, 2), NO_NODE);
-    case IR_I32Div:
     case IR_I32Mod: return hoist(f, ref, flat_input(f, ref, 1), flat_input(f, ref, 2));
     default: return vectorizer_fail(f->v);
     }

@@ -68,7 +68,6 @@ Ref preheader_hoist(Vectorizer *v, Ref ref, Ref a, Ref b) {
     case IR_CheckedUnboxTruncate:
         preheader_require(v, graph_pure(g, IR_IsNumber, a, NO_NODE));
         return graph_pure(g, IR_F64Truncate, a, NO_NODE);
-    case IR_I32Div:
     case IR_I32Mod: preheader_require(v, graph_pure(g, IR_I32Less, graph_int32(g, 0), b)); break;
     default: ASSERT(graph_op(g, ref) == IR_Load);
     }
