@@ -1,9 +1,10 @@
 // pipeline.c: one loop runs, prints and verifies every pass.
 #include "jit/pipeline.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "jit/graph/print.h"
+#include "jit/graph/verify.h"
 #include "jit/opt/passes.h"
 #include "jit/watch/journal.h"
 

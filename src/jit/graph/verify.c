@@ -1,6 +1,7 @@
-// verify.c: what must be true of the graph between passes.
+// verify.c: each node's inputs, then the chain, then dominance.
+#include "jit/graph/verify.h"
+
 #include "jit/graph/cfg.h"
-#include "jit/graph/print.h"
 #include "jit/graph/reduce.h"
 
 static bool fits(const Graph *g, char kind, Ref input, bool is_converted) {
