@@ -148,35 +148,59 @@ Range graph_int32_range(const Graph *g, Ref ref) { return signed_range(g, ref, 0
 
 bool graph_is_integer(const Graph *g, Ref ref) { return is_exact(range_of(g, ref, 0)); }
 
-// Also gives the range that the expression has with its checks gone; `needed` is false to only ask.
-static Ref wrap(Graph *g, Ref ref, int depth, bool needed, Range *range) {
-    IrOp op = graph_op(g, ref), form = ir_wrapping_form(op);
-    if (op == IR_CheckedNotMinusZero)
-        return wrap(g, graph_operand(g, ref, 0), depth, needed, range);
-    if (form != op && depth <= DEEPEST) {
-        Range left, right;
-        wrap(g, graph_operand(g, ref, 0), depth + 1, false, &left);
-        wrap(g, graph_operand(g, ref, 1), depth + 1, false, &right);
-        *range = combine(form, left, right);
-        if (is_exact(*range) && !needed)
+// Truncation
+
+static bool is_conversion(IrOp op) { return op == IR_I32ToF64 || op == IR_U32ToF64; }
+
+// Looks through what changes neither a value's low 32 bits nor its size.
+static Ref integer_within(const Graph *g, Ref ref) {
+    for (;;) {
+        if (graph_op(g, ref) == IR_CheckedNotMinusZero)
+            ref = graph_operand(g, ref, 0);
+        else if (graph_op(g, ref) == IR_I32ToF64 &&
+                 graph_rep(g, graph_input(g, ref, 0)) == REP_INT32)
+            ref = graph_input(g, ref, 0);
+        else
             return ref;
-        if (is_exact(*range)) {
-            Ref a = wrap(g, graph_operand(g, ref, 0), depth + 1, true, &left);
-            return graph_pure(g, form, a,
-                              wrap(g, graph_operand(g, ref, 1), depth + 1, true, &right));
-        }
     }
-    if (op == IR_I32ToF64 && graph_rep(g, graph_input(g, ref, 0)) == REP_INT32)
-        return wrap(g, graph_input(g, ref, 0), depth, needed, range);
-    *range = range_of(g, ref, depth);
-    if (op == IR_I32ToF64 || op == IR_U32ToF64)
+}
+
+static Range unchecked_range(const Graph *g, Ref ref, int depth);
+
+// Of a checked or floating add, subtract or multiply, if its operands were wrapped too.
+static Range unchecked_result(const Graph *g, Ref ref, int depth) {
+    IrOp op = graph_op(g, ref);
+    if (ir_wrapping_form(op) == op || depth > DEEPEST)
+        return not_an_integer;
+    return combine(ir_wrapping_form(op), unchecked_range(g, graph_operand(g, ref, 0), depth + 1),
+                   unchecked_range(g, graph_operand(g, ref, 1), depth + 1));
+}
+
+// What an expression can come to without the checks that `wrap` leaves out of it.
+static Range unchecked_range(const Graph *g, Ref ref, int depth) {
+    ref = integer_within(g, ref);
+    Range result = unchecked_result(g, ref, depth);
+    if (is_exact(result))
+        return result;
+    bool is_leaf = is_conversion(graph_op(g, ref)) || rep_is_32_bits(graph_rep(g, ref)) ||
+                   graph_is_constant(g, ref);
+    return is_leaf ? range_of(g, ref, depth) : not_an_integer;
+}
+
+// The expression's low 32 bits, by wrapping operators; NO_NODE if its `unchecked_range` is inexact.
+static Ref wrap(Graph *g, Ref ref, int depth) {
+    ref = integer_within(g, ref);
+    if (is_exact(unchecked_result(g, ref, depth))) {
+        Ref a = wrap(g, graph_operand(g, ref, 0), depth + 1);
+        Ref b = wrap(g, graph_operand(g, ref, 1), depth + 1);
+        return graph_pure(g, ir_wrapping_form(graph_op(g, ref)), a, b);
+    }
+    if (is_conversion(graph_op(g, ref)))
         return graph_input(g, ref, 0);
     if (rep_is_32_bits(graph_rep(g, ref)))
         return ref;
-    if (op == IR_Constant && is_exact(*range))
-        return needed ? graph_int32(g, double_to_int32(range->low)) : ref;
-    *range = not_an_integer;
-    return NO_NODE;
+    Range constant = graph_is_constant(g, ref) ? range_of(g, ref, depth) : not_an_integer;
+    return is_exact(constant) ? graph_int32(g, double_to_int32(constant.low)) : NO_NODE;
 }
 
 // (x / k) | 0. A quotient of int32s is never so near an integer that rounding reaches it.
@@ -196,8 +220,7 @@ static Ref wrap_quotient(Graph *g, Ref ref) {
 }
 
 Ref graph_wrapped_integer(Graph *g, Ref ref) {
-    Range range;
-    Ref wrapped = wrap(g, ref, 0, true, &range);
+    Ref wrapped = wrap(g, ref, 0);
     if (!wrapped && (graph_op(g, ref) == IR_F64Div || graph_op(g, ref) == IR_F64Mul))
         return wrap_quotient(g, ref);
     return wrapped;
@@ -209,6 +232,8 @@ Ref graph_truncate(Graph *g, Ref ref) {
         return graph_pure(g, IR_AsInt32, graph_wrapped_integer(g, ref), NO_NODE);
     return graph_pure(g, IR_F64Truncate, ref, NO_NODE);
 }
+
+// Checks
 
 Ref graph_reduce_checked(Graph *g, IrOp op, Ref a, Ref b) {
     a = graph_unboxed(g, a);
