@@ -37,6 +37,11 @@ static const Type widest_type[] = {
     [REP_FLOAT64] = TYPE_NUMBER, [REP_VECTOR] = TYPE_INTERNAL,
 };
 
+void graph_set_rep(Graph *g, Ref ref, Representation rep) {
+    graph_node(g, ref)->rep = rep;
+    graph_node(g, ref)->type = widest_type[rep];
+}
+
 // An input list with room for a power of two can grow in place until it is full.
 static uint32_t room_for(IrOp op, uint32_t count) {
     bool grows = op == IR_End || op == IR_Merge || op == IR_Loop || op == IR_Phi;

@@ -180,6 +180,9 @@ typedef struct Graph {
 
 Graph *graph_new(Arena *arena);
 
+// Also gives the node the widest type that the representation can hold.
+void graph_set_rep(Graph *g, Ref ref, Representation rep);
+
 static inline Node *graph_node(const Graph *g, Ref ref) { return &g->nodes.items[ref]; }
 static inline IrOp graph_op(const Graph *g, Ref ref) { return g->nodes.items[ref].op; }
 static inline uint32_t graph_input_count(const Graph *g, Ref ref) {

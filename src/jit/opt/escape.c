@@ -177,13 +177,8 @@ static Ref new_phi(Escape *e, const Block *block, uint32_t variable) {
             graph_set_input(g, phi, 1 + i, value);
     }
     if (!e->is_trial) {
-        Representation rep = memory_type_representation(e->variables.items[variable].type);
         graph_set_input(g, phi, 0, block->chain.items[0]);
-        graph_node(g, phi)->rep = rep;
-        graph_node(g, phi)->type = rep == REP_TAGGED  ? TYPE_ANY
-                                   : rep == REP_INT32 ? TYPE_INT32
-                                   : rep == REP_WORD  ? TYPE_INTERNAL
-                                                      : TYPE_NUMBER;
+        graph_set_rep(g, phi, memory_type_representation(e->variables.items[variable].type));
     }
     return phi;
 }

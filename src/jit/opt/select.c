@@ -101,10 +101,9 @@ static Ref choose(Graph *g, Representation rep, Ref condition, Ref a, Ref b) {
             g, IR_BoxInt32,
             choose(g, REP_INT32, condition, graph_input(g, a, 0), graph_input(g, b, 0)), NO_NODE);
     Ref select = GRAPH_ADD(g, IR_Select, 0, condition, a, b);
-    graph_node(g, select)->rep = rep;
-    graph_node(g, select)->type = rep == REP_INT32    ? TYPE_INT32
-                                  : rep == REP_UINT32 ? TYPE_UINT32
-                                                      : graph_type(g, a) | graph_type(g, b);
+    graph_set_rep(g, select, rep);
+    if (rep != REP_INT32 && rep != REP_UINT32) // whose arms may mean their bits otherwise
+        graph_node(g, select)->type = graph_type(g, a) | graph_type(g, b);
     return select;
 }
 

@@ -166,10 +166,7 @@ Ref reduction_result(Vectorizer *v, const Reduction *reduction, Ref *chain, cons
             v, reduction, all,
             vector_node(v, IR_VectorRotate, (VectorInfo){lane, 0, bytes}, all, NO_NODE));
     Ref result = vector_chained(v, chain, IR_VectorFirst, (VectorInfo){lane}, all);
-    if (is_float) {
-        graph_node(g, result)->rep = REP_FLOAT64;
-        graph_node(g, result)->type = TYPE_NUMBER;
-    }
+    graph_set_rep(g, result, memory_type_representation(lane));
     if (!counts_each_value(reduction))
         return result;
     IrOp op = is_float                        ? IR_F64Add

@@ -45,9 +45,7 @@ static Stream *add_stream(Vectorizer *v, Stream stream) {
     // This stands for the unit in the flat body. Its offset is the stream's number.
     Node load = {.access = {(int32_t)v->stream_count, stream.unit}};
     stream.loaded = GRAPH_ADD(g, IR_Load, load.bits, g->start, stream.base, NO_NODE);
-    bool is_float = memory_type_is_float(stream.unit);
-    graph_node(g, stream.loaded)->rep = is_float ? REP_FLOAT64 : REP_INT32;
-    graph_node(g, stream.loaded)->type = is_float ? TYPE_NUMBER : TYPE_INT32;
+    graph_set_rep(g, stream.loaded, memory_type_representation(stream.unit));
     vectorizer_mark_varying(v, stream.loaded, 0);
     v->streams[v->stream_count] = stream;
     return &v->streams[v->stream_count++];
