@@ -135,8 +135,7 @@ void known_forget_since(Graph *g, KnownMemory *known, Ref first) {
 static bool is_storage(Access access) {
     return access.alias == ALIAS_SLOTS || access.alias == ALIAS_DATA ||
            access.alias == ALIAS_CAPACITY || access.alias == ALIAS_LENGTH ||
-           access.alias == ALIAS_ELEMENTS_KIND || access.alias == ALIAS_ELEMENT ||
-           access.alias == ALIAS_DOUBLE_ELEMENT || access.alias == ALIAS_TYPED_ELEMENT;
+           access.alias == ALIAS_ELEMENTS_KIND || is_element(access);
 }
 
 void known_forget_effect(Graph *g, KnownMemory *known, Ref ref) {

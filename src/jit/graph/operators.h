@@ -229,6 +229,10 @@ static inline bool ir_compares_integers(IrOp op) {
 static inline bool ir_compares_unsigned(IrOp op) {
     return op == IR_U32Less || op == IR_U32LessEqual;
 }
+static inline bool ir_is_shift(IrOp op) {
+    return op == IR_I32Shl || op == IR_I32Sar || op == IR_I32Shr;
+}
+static inline bool ir_converts_integer(IrOp op) { return op == IR_I32ToF64 || op == IR_U32ToF64; }
 static inline bool ir_is_vector(IrOp op) { return op >= IR_VectorLoad && op <= IR_VectorRotate; }
 
 extern const IrOpInfo ir_op_info[IR_OP_COUNT];

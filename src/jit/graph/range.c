@@ -150,8 +150,6 @@ bool graph_is_integer(const Graph *g, Ref ref) { return is_exact(range_of(g, ref
 
 // Truncation
 
-static bool is_conversion(IrOp op) { return op == IR_I32ToF64 || op == IR_U32ToF64; }
-
 // Looks through what changes neither a value's low 32 bits nor its size.
 static Ref integer_within(const Graph *g, Ref ref) {
     for (;;) {
@@ -182,7 +180,7 @@ static Range unchecked_range(const Graph *g, Ref ref, int depth) {
     Range result = unchecked_result(g, ref, depth);
     if (is_exact(result))
         return result;
-    bool is_leaf = is_conversion(graph_op(g, ref)) || rep_is_32_bits(graph_rep(g, ref)) ||
+    bool is_leaf = ir_converts_integer(graph_op(g, ref)) || rep_is_32_bits(graph_rep(g, ref)) ||
                    graph_is_constant(g, ref);
     return is_leaf ? range_of(g, ref, depth) : not_an_integer;
 }
@@ -195,7 +193,7 @@ static Ref wrap(Graph *g, Ref ref, int depth) {
         Ref b = wrap(g, graph_operand(g, ref, 1), depth + 1);
         return graph_pure(g, ir_wrapping_form(graph_op(g, ref)), a, b);
     }
-    if (is_conversion(graph_op(g, ref)))
+    if (ir_converts_integer(graph_op(g, ref)))
         return graph_input(g, ref, 0);
     if (rep_is_32_bits(graph_rep(g, ref)))
         return ref;

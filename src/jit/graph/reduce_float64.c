@@ -62,8 +62,7 @@ Ref reduce_float64(Graph *g, IrOp op, Ref a, Ref b) {
     case IR_F64Floor:
     case IR_F64Ceil:
     case IR_F64RoundToZero:
-    case IR_F64Canonical:
-        return graph_op(g, a) == IR_I32ToF64 || graph_op(g, a) == IR_U32ToF64 ? a : NO_NODE;
+    case IR_F64Canonical: return ir_converts_integer(graph_op(g, a)) ? a : NO_NODE;
     case IR_F64Truncate: return graph_wrapped_integer(g, a);
     case IR_F64Equal: return reduce_comparison(g, a, b, IR_I32Equal, IR_I32Equal);
     case IR_F64Less: return reduce_comparison(g, a, b, IR_I32Less, IR_U32Less);

@@ -54,13 +54,11 @@ static Ref add_deferred(Graph *g, IrOp op, Representation rep, Ref left, Ref rig
 
 static Ref describe(Deferral *d, Ref value, int depth);
 
-static bool is_conversion(IrOp op) { return op == IR_I32ToF64 || op == IR_U32ToF64; }
-
 static Ref describe_operand(Deferral *d, Ref ref, uint32_t i) {
     Graph *g = d->g;
     Ref value = graph_input(g, ref, i);
     IrOp op = graph_op(g, value);
-    if (is_conversion(op))
+    if (ir_converts_integer(op))
         value =
             GRAPH_ADD(g, op == IR_U32ToF64 ? IR_AsUint32 : IR_AsInt32, 0, graph_input(g, value, 0));
     return describe(d, value, 0);
@@ -118,7 +116,7 @@ static void survey(Deferral *d, const RefVector *order) {
         Ref ref = order->items[i];
         if (graph_op(g, ref) != IR_Phi && !graph_is_description(g, ref) &&
             graph_bits_of(g, ref) == ref && !is_left_to_exits(&d->usages[ref]) &&
-            (!is_conversion(graph_op(g, ref)) || d->usages[ref].user_count))
+            (!ir_converts_integer(graph_op(g, ref)) || d->usages[ref].user_count))
             note_uses(d, ref);
     }
 }

@@ -75,16 +75,14 @@ static void canonicalize_nans(Graph *g, Ref ref) {
 }
 
 static void mask_shift_count(Graph *g, Ref ref) {
-    IrOp op = graph_op(g, ref);
-    if (op == IR_I32Shl || op == IR_I32Sar || op == IR_I32Shr)
+    if (ir_is_shift(graph_op(g, ref)))
         graph_set_input(g, ref, 1,
                         graph_pure(g, IR_I32And, graph_input(g, ref, 1), graph_int32(g, 31)));
 }
 
 // x << (n & 31)  =>  x << n, where the instruction does as much.
 static void unmask_shift_count(Graph *g, Ref ref) {
-    IrOp op = graph_op(g, ref);
-    if (op != IR_I32Shl && op != IR_I32Sar && op != IR_I32Shr)
+    if (!ir_is_shift(graph_op(g, ref)))
         return;
     Ref count = graph_input(g, ref, 1);
     if (graph_op(g, count) == IR_I32And && graph_is_int32(g, graph_input(g, count, 1), 31))

@@ -95,8 +95,7 @@ static Affine quotient(Vectorizer *v, Affine a, Ref count, bool is_unsigned) {
 static Affine analyze(Vectorizer *v, Ref flat) {
     Graph *g = v->g;
     IrOp op = graph_op(g, flat);
-    if (op != IR_I32Add && op != IR_I32Sub && op != IR_I32Mul && op != IR_I32Shl &&
-        op != IR_I32Sar && op != IR_I32Shr)
+    if (op != IR_I32Add && op != IR_I32Sub && op != IR_I32Mul && !ir_is_shift(op))
         return not_affine;
     Affine a = affine_of(v, graph_input(g, flat, 0));
     Ref b = graph_input(g, flat, 1);

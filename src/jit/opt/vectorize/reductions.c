@@ -43,7 +43,7 @@ static void rule_out_unordered(Vectorizer *v, const Reduction *reduction, Ref ga
     Graph *g = v->g;
     preheader_require(v,
                       graph_not(g, is_nan_or_minus_zero(g, vectorizer_entry(v, reduction->phi))));
-    if (graph_op(g, gathered) != IR_I32ToF64 && graph_op(g, gathered) != IR_U32ToF64)
+    if (!ir_converts_integer(graph_op(g, gathered)))
         VECTOR_PUSH(g->arena, &v->hazards, is_nan_or_minus_zero(g, gathered));
 }
 
@@ -74,10 +74,12 @@ static bool gathers_by(Vectorizer *v, Reduction *reduction, Ref flat, IrOp op, R
 
 static bool gathers_by_select(Vectorizer *v, Reduction *reduction, Ref flat) {
     Graph *g = v->g;
-    Ref a = graph_input(g, flat, 1), b = graph_input(g, flat, 2);
-    if (vectorizer_depends(v, graph_input(g, flat, 0)) <= VARIES)
+    Ref test = graph_input(g, flat, 0), a = graph_input(g, flat, 1), b = graph_input(g, flat, 2);
+    if (vectorizer_depends(v, test) <= VARIES)
         return gathers(v, reduction, a) && gathers(v, reduction, b);
-    return gathers_by(v, reduction, flat, vector_extreme_operator(g, flat), a, b);
+    IrOp op =
+        vector_extreme_operator(graph_extreme_of(g, flat), ir_compares_unsigned(graph_op(g, test)));
+    return gathers_by(v, reduction, flat, op, a, b);
 }
 
 // Whether a value is the reduction's variable with some others gathered into it.

@@ -205,8 +205,8 @@ bool lanes_hold_float32(const Vectorizer *v, Ref flat);
 
 Ref vector_node(Vectorizer *v, IrOp op, VectorInfo info, Ref a, Ref b);
 Ref vector_splat(Vectorizer *v, MemoryType lane, Ref scalar);
-// The minimum or maximum that a Select computes, or IR_Dead. For doubles, NaN and the zeros aside.
-IrOp vector_extreme_operator(const Graph *g, Ref select);
+// IR_Dead for EXTREME_NONE. It agrees with a Select of doubles but for NaN and the zeros.
+IrOp vector_extreme_operator(Extreme extreme, bool is_unsigned);
 Ref vector_chained(Vectorizer *v, Ref *chain, IrOp op, VectorInfo info, Ref input);
 // Leaves in `next` each reduction's accumulators, and in `s->hazards` what must be tested before
 // the stores that `widen_stores` then makes.

@@ -29,9 +29,7 @@ Ref vector_splat(Vectorizer *v, MemoryType lane, Ref scalar) {
     return vector;
 }
 
-IrOp vector_extreme_operator(const Graph *g, Ref select) {
-    Extreme extreme = graph_extreme_of(g, select);
-    bool is_unsigned = ir_compares_unsigned(graph_op(g, graph_input(g, select, 0)));
+IrOp vector_extreme_operator(Extreme extreme, bool is_unsigned) {
     return extreme == EXTREME_NONE  ? IR_Dead
            : extreme == EXTREME_MIN ? (is_unsigned ? IR_VectorMinUnsigned : IR_VectorMin)
                                     : (is_unsigned ? IR_VectorMaxUnsigned : IR_VectorMax);
@@ -276,9 +274,7 @@ static Ref widen_integer_select(Step *s, Ref flat) {
     bool is_unsigned =
         lanes_compare_unsigned(s->v, graph_input(g, test, 0), graph_input(g, test, 1),
                                ir_compares_unsigned(graph_op(g, test)));
-    IrOp op = extreme == EXTREME_MIN ? (is_unsigned ? IR_VectorMinUnsigned : IR_VectorMin)
-                                     : (is_unsigned ? IR_VectorMaxUnsigned : IR_VectorMax);
-    return lane_by_lane(s, op, test, FORM_INTEGER);
+    return lane_by_lane(s, vector_extreme_operator(extreme, is_unsigned), test, FORM_INTEGER);
 }
 
 static Ref widen_integer(Step *s, Ref flat) {
