@@ -113,7 +113,7 @@ static void install(Jit *jit, Job *job) {
     } else if (osr_offset == NOT_OSR) {
         routine->has_frugal_code = is_frugal;
         WRITE(cx, routine, routine->code, (Cell *)code);
-        code_set_entries(jit->backend, code);
+        code_set_entries(code);
     } else {
         Value *entry = osr_entry_for(cx, routine, osr_offset);
         WRITE(cx, routine->osr_code, *entry, from_cell(code));
@@ -177,7 +177,7 @@ static void function_is_hot(Context *cx, Routine *routine) {
     if (!was_awaited || routine->awaits_code)
         want_function(runtime, routine);
     if (routine->code)
-        code_set_entries(runtime->jit->backend, (Code *)routine->code);
+        code_set_entries((Code *)routine->code);
 }
 
 // A register is guarded on the type that it has now, together with those that have been declined.

@@ -100,7 +100,7 @@ static inline Code *install(Fixture *f, Graph *g) {
     assert_true(backend_prepare(f->backend));
     Code *code = backend_install(f->backend, g, backend_generate(f->backend, g));
     assert_non_null(code);
-    code_set_entries(f->backend, code);
+    code_set_entries(code);
     WRITE(f->cx, g->routine, g->routine->code, (Cell *)code);
     arena_close(g->arena);
     return code;

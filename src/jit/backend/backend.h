@@ -43,7 +43,7 @@ uint32_t code_osr_offset(const Code *code);
 bool code_is_valid(const Code *code);
 
 // Points the Routine's two entries at function code.
-void code_set_entries(Backend *backend, Code *code);
+void code_set_entries(Code *code);
 
 // Runs OSR code on the frame, as Tier's `loop_is_hot` does. After a failed EXIT_OSR_ENTRY guard
 // too, the frame is written back and the result is VALUE_RESUME.

@@ -12,7 +12,7 @@ uint32_t code_osr_offset(const Code *code) { return code->osr_offset; }
 
 bool code_is_valid(const Code *code) { return !code->is_retired; }
 
-void code_set_entries(Backend *backend, Code *code) {
+void code_set_entries(Code *code) {
     ASSERT(code->osr_offset == NOT_OSR);
     code->routine->entries.entry = target_enter_function;
     code->routine->entries.direct = code->start;

@@ -1,8 +1,6 @@
 // tables.c: writing the tables.
 #include "jit/deopt/tables.h"
 
-#include "jit/backend/schedule.h"
-
 enum { CONSTANT_TABLE_BITS = 8 };
 
 static inline void write_number(TableBuilder *b, uint32_t number) {
