@@ -417,6 +417,8 @@ export const EXPRESSIONS = {
     @num=a !== ~a
     !$value
     !$num
+    ((~a) => !~a)(@count ? $int >>> 0 : ($int ^ @count) + $int)
+    ((~a) => ~a ? true : false)(@count & 1 ? $int >>> 0 : ($seldom ? -2147483648 : @count) * 2)
     !!$str
     !$test
     $test && $test
