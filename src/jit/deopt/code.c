@@ -89,6 +89,12 @@ void code_retire(Backend *backend, Code *code) {
     backend->client.code_invalidated(backend->runtime, code);
 }
 
+static inline bool has_exited(CompiledFrame frame) {
+    uint32_t offset = compiled_frame_return_offset(frame);
+    return offset > frame.code->lazy_exit || tables_find_exit(frame.code->tables, offset);
+}
+
+// A frame in a call that has no state could not be stopped, so no such call may fire a watchpoint.
 void code_invalidate(Backend *backend, Code *code) {
     if (code->is_invalidated)
         return;
@@ -97,6 +103,7 @@ void code_invalidate(Backend *backend, Code *code) {
     for (const Activation *link = backend->runtime->activation; link; link = link->previous) {
         FOR_EACH_FRAME (frame, backend, link) {
             const Exit *call = frame.code == code ? pending_call(frame) : NULL;
+            ASSERT(frame.code != code || call || has_exited(frame));
             if (!call)
                 continue;
             compiled_frame_pointer(frame)[FRAME_PENDING_EXIT] = call - code->tables->exits;
