@@ -181,13 +181,13 @@ static Object *new_prototype(Context *cx, Object *closure, uint16_t flags) {
     return prototype;
 }
 
-void closure_materialize(Context *cx, Object *closure) {
+void closure_materialize(Object *closure, Object *to) {
     const Routine *routine = ((Closure *)closure)->routine;
     const Bytecode *bytecode = routine->bytecode;
-    cx = routine->context;
-    object_add(cx, closure, ATOM(cx, length), from_int32(bytecode->length), PROPERTY_CONFIGURABLE);
-    object_add(cx, closure, ATOM(cx, name), bytecode->name, PROPERTY_CONFIGURABLE);
+    Context *cx = routine->context;
+    object_add(cx, to, ATOM(cx, length), from_int32(bytecode->length), PROPERTY_CONFIGURABLE);
+    object_add(cx, to, ATOM(cx, name), bytecode->name, PROPERTY_CONFIGURABLE);
     Object *prototype = new_prototype(cx, closure, bytecode->flags);
     if (prototype)
-        object_add(cx, closure, ATOM(cx, prototype), from_cell(prototype), PROPERTY_WRITABLE);
+        object_add(cx, to, ATOM(cx, prototype), from_cell(prototype), PROPERTY_WRITABLE);
 }

@@ -92,7 +92,7 @@ Routine *routine_child(Context *cx, Routine *routine, uint32_t index);
 Value closure_new(Context *cx, Routine *routine, Value scope);
 
 // Closures are lazy: this is `Upcalls.materialize_closure`.
-void closure_materialize(Context *cx, Object *closure);
+void closure_materialize(Object *closure, Object *to);
 
 // The state of a generator, an async generator or an async function; the last two have more after
 // it. Every member is a Value or a cell.

@@ -83,53 +83,54 @@ static void add_length_and_name(Context *cx, Object *o, Value length, Value name
     object_add(cx, o, ATOM(cx, name), name, PROPERTY_CONFIGURABLE);
 }
 
-static void materialize_bound(Context *cx, BoundFunction *bound) {
-    Value name = bound->target_name;
-    if (as_string(name)->length < STRING_MAX_LENGTH - sizeof "bound ")
-        name = string_concat(cx, as_string(string_from_ascii(cx, "bound ")), as_string(name));
-    add_length_and_name(cx, &bound->function.object, bound->length, name);
+static Value bound_name(Context *cx, const BoundFunction *bound) {
+    String *name = as_string(bound->target_name);
+    if (name->length >= STRING_MAX_LENGTH - sizeof "bound ")
+        return from_cell(name);
+    return string_concat(cx, as_string(string_from_ascii(cx, "bound ")), name);
 }
 
-static void materialize_bare(Context *cx, Object *o) {
-    o->cell.flags &= ~OBJECT_LAZY;
-    if (o->cell.kind == KIND_CLOSURE) {
+static void add_lazy_properties(Context *cx, Object *function, Object *to) {
+    if (function->cell.kind == KIND_CLOSURE) {
         // Straight to the own shape that `prototype` would bring, leaving no shared hint spoilt.
-        if (o->cell.flags & OBJECT_CONSTRUCTOR)
-            object_take_own_shape(cx, o, 3);
-        Context *realm = ((const RoutineHead *)((Function *)o)->entries)->context;
-        cx->runtime->upcalls.materialize_closure(realm, o);
-    } else if (o->cell.kind == KIND_BOUND_FUNCTION) {
-        materialize_bound(cx, (BoundFunction *)o);
+        if (function->cell.flags & OBJECT_CONSTRUCTOR)
+            object_take_own_shape(cx, to, 3);
+        cx->runtime->upcalls.materialize_closure(function, to);
+    } else if (function->cell.kind == KIND_BOUND_FUNCTION) {
+        const BoundFunction *bound = (BoundFunction *)function;
+        add_length_and_name(cx, to, bound->length, bound_name(cx, bound));
     } else {
-        const NativeFunction *f = (NativeFunction *)o;
-        add_length_and_name(cx, o, from_int32(f->length), f->name);
+        const NativeFunction *f = (NativeFunction *)function;
+        add_length_and_name(cx, to, from_int32(f->length), f->name);
     }
 }
 
-// The lazy properties come first in the order of keys, so any others are taken off and put back.
-static NEVER_INLINE void materialize_extended(Context *cx, Object *o) {
+// Any allocation may unwind, and must not leave the function with only some of its properties. So
+// they are put together in a stand-in, whose shape and slots the function then takes. The lazy
+// properties come first in the order of keys.
+static NEVER_INLINE void materialize(Context *cx, Object *function) {
+    Shape *lazy = object_shape(cx, function), *root = lazy;
     Key keys[MAX_LAZY_FIELDS];
-    Value values[MAX_LAZY_FIELDS];
-    Shape *shape = object_shape(cx, o);
-    uint32_t count = shape->slot_count;
-    shape_abandon(cx, shape);
-    for (; shape->parent; shape = shape->parent) {
-        keys[shape->added.slot] = shape->added.key;
-        values[shape->added.slot] = *object_slot(shape, o, shape->added.slot);
-    }
-    object_set_shape(cx, o, shape);
-    materialize_bare(cx, o);
-    for (uint32_t i = 0; i < count; i++)
-        object_add(cx, o, keys[i], values[i], PROPERTY_DEFAULT);
+    for (; root->parent; root = root->parent)
+        keys[root->added.slot] = root->added.key;
+    Object *stand_in = object_allocate(cx, root, heap_cell_size(&function->cell));
+    add_lazy_properties(cx, function, stand_in);
+    for (uint32_t i = 0; i < lazy->slot_count; i++)
+        object_add(cx, stand_in, keys[i], *object_slot(lazy, function, i), PROPERTY_DEFAULT);
+
+    shape_abandon(cx, lazy);
+    if (function->slots)
+        stand_in->slots->elements = function->slots->elements;
+    function->slots = stand_in->slots;
+    stand_in->slots = NULL; // a stale word may keep it alive, and storage has only one owner
+    function->cell.shape = stand_in->cell.shape;
+    function->cell.flags &= ~OBJECT_LAZY;
+    heap_barrier_all(heap_of(cx), function);
 }
 
 void object_materialize(Context *cx, Object *o) {
-    if (!(o->cell.flags & OBJECT_LAZY))
-        return;
-    if (object_shape(cx, o)->parent)
-        materialize_extended(cx, o);
-    else
-        materialize_bare(cx, o);
+    if (o->cell.flags & OBJECT_LAZY)
+        materialize(cx, o);
 }
 
 Value throw_not_callable(Context *cx, Value callee) {

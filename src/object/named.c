@@ -70,6 +70,7 @@ typedef struct {
     uint8_t removed; // from every property but the private ones
     bool forbids_extensions;
     Key changed; // or the hole
+    Value changed_contents;
     uint8_t changed_attributes;
 } Revision;
 
@@ -79,7 +80,7 @@ static uint8_t revised_attributes(const Revision *revision, const Field *field) 
     return key_is_private(field->key) ? field->attributes : field->attributes & ~revision->removed;
 }
 
-// False if the object needs an own shape. Its slots already hold what the new shape describes.
+// False if the object needs an own shape. If not, the caller stores the changed contents.
 // A field that may have been overwritten says so in its new shape too, since compiled code takes
 // one that has not been to hold whatever the object was made with.
 static bool replay(Context *cx, Object *o, const Revision *revision) {
@@ -92,7 +93,10 @@ static bool replay(Context *cx, Object *o, const Revision *revision) {
     for (uint32_t i = 0; i < old->slot_count; i++) {
         const Field *field = list.shared[i];
         shape = shape_add_field(cx, shape, field->key, revised_attributes(revision, field));
-        hint_record(cx, &shape->added.hint, *object_slot(old, o, i), field->hint.overwritten);
+        bool is_changed = field->key == revision->changed;
+        hint_record(cx, &shape->added.hint,
+                    is_changed ? revision->changed_contents : *object_slot(old, o, i),
+                    is_changed || field->hint.overwritten);
     }
     if (revision->forbids_extensions || !shape_is_extensible(old))
         shape = shape_without_extensions(cx, shape);
@@ -103,12 +107,16 @@ static bool replay(Context *cx, Object *o, const Revision *revision) {
     return true;
 }
 
+// The slot is written last: if making a shape unwinds, the old one must still describe it.
 static bool redefine_shared(Context *cx, Object *o, Field *field, Value value, uint8_t attributes) {
-    Shape *shape = object_shape(cx, o);
-    hint_record(cx, &field->hint, value, true);
-    WRITE(cx, o, *object_slot(shape, o, field->slot), value);
-    Revision revision = {shape->prototype, .changed = field->key, .changed_attributes = attributes};
-    return attributes == field->attributes || replay(cx, o, &revision);
+    Revision revision = {object_shape(cx, o)->prototype, .changed = field->key,
+                         .changed_contents = value, .changed_attributes = attributes};
+    if (attributes == field->attributes)
+        hint_record(cx, &field->hint, value, true);
+    else if (!replay(cx, o, &revision))
+        return false;
+    WRITE(cx, o, *object_slot(object_shape(cx, o), o, field->slot), value);
+    return true;
 }
 
 void field_redefine(Context *cx, Object *o, Field *field, Value value, uint8_t attributes) {

@@ -32,7 +32,7 @@ typedef struct EntryCell {
 // What the lower layers ask of the upper ones. `api` fills it in.
 typedef struct {
     Object *(*create_intrinsic)(Context *cx, IntrinsicId id);
-    void (*materialize_closure)(Context *cx, Object *closure); // see OBJECT_LAZY
+    void (*materialize_closure)(Object *closure, Object *to);  // adds its lazy properties to `to`
     Value (*capture_stack)(Context *cx, Value skip_through);   // a Values of call sites
     Value (*format_stack)(Context *cx, Value captured);        // "\n    at f (file:1:2)" for each
     Value (*get_named)(Context *cx, Value object, Value name); // through the shared cache

@@ -180,14 +180,15 @@ static NEVER_INLINE Shape *add_child(Context *cx, Shape *parent, Key key, uint8_
     child->slot_count = parent->slot_count + (key != VALUE_HOLE);
     child->added = (Field){
         .key = key, .owner = &child->cell, .slot = parent->slot_count, .attributes = attributes};
-    if (parent->first_child)
-        list_transition(cx->runtime, child);
-    else
-        parent->first_child = child;
+    // Before it can be found: if this unwinds, the child will not be trimmed with its parent.
     if (child->cell.flags & SHAPE_SIZING) {
         ObjectNotes *notes = prototype_notes(cx, child);
         value_list_push(cx, notes, &notes->sizing, from_cell(child));
     }
+    if (parent->first_child)
+        list_transition(cx->runtime, child);
+    else
+        parent->first_child = child;
     return child;
 }
 

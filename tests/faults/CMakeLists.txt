@@ -13,7 +13,7 @@ function(add_fault_tests workload)
   endforeach()
 endfunction()
 
-foreach(workload objects library source jobs compiler)
+foreach(workload objects reshaping library source jobs compiler)
   add_fault_tests(${workload} cells interrupt limit stack malloc drought)
 endforeach()
 if(FANJET_JIT_TARGET)

@@ -1,13 +1,19 @@
 // A workload hands `keep` the things that it is about to change. After a fault has cut one change
-// short, `audit` requires each to be whole: in a state that a script could have given it.
+// short, `audit` requires each to be whole: in a state that a script could have given it. It also
+// runs each test that the workload has handed to `expect`.
 
 var kept = [];
+var expected = [];
 var modules = {}; // the loader's texts, by name
 var round = 0;
 
 function keep(thing) {
   kept[kept.length] = thing;
   return thing;
+}
+
+function expect(test, what) {
+  expected[expected.length] = [test, what];
 }
 
 function ensure(condition, what) {
@@ -55,6 +61,7 @@ function attempt(action) {
 }
 
 function audit() {
+  for (const [test, what] of expected) ensure(test(), what);
   for (const thing of kept) {
     auditProperties(thing);
     if (thing instanceof Map || thing instanceof Set) auditCollection(thing);
