@@ -53,7 +53,7 @@ static NEVER_INLINE void set_stack_limit(Runtime *runtime, uintptr_t here) {
 }
 
 void host_enter(Runtime *runtime, Boundary *boundary) {
-    boundary->heap = heap_checkpoint(&runtime->heap);
+    boundary->heap_pauses = heap_pause_depth(&runtime->heap);
     Host *host = runtime->host;
     boundary->outer = host->boundary;
     boundary->activation = runtime->activation;
@@ -75,7 +75,7 @@ static void unwind(Runtime *runtime, fj_failure reason) {
     runtime->activation = boundary->activation;
     runtime->joins = boundary->joins;
     runtime->phase = PHASE_RUNNING;
-    heap_unwind(&runtime->heap, boundary->heap);
+    heap_unwind(&runtime->heap, boundary->heap_pauses);
     while (memory->arenas && memory->arenas != boundary->arenas)
         arena_close(memory->arenas);
     runtime->exception = VALUE_TERMINATION;

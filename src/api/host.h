@@ -19,7 +19,7 @@ typedef struct Boundary {
     Activation *activation;
     struct Join *joins;
     Arena *arenas;
-    HeapCheckpoint heap;
+    uint32_t heap_pauses;
 } Boundary;
 
 // A link in a ring. Those that no collection has seen yet come first.

@@ -29,7 +29,7 @@ static void mark_from_roots(HeapState *state) {
         if (state->verifies)
             verify_barriers(tracer);
     }
-    conservative_trace_roots(tracer);
+    conservative_trace_stack(tracer);
     state->client.trace_roots(tracer->heap, tracer);
     for (HeapHook *hook = state->hooks; hook; hook = hook->next)
         if (hook->trace)

@@ -1,4 +1,4 @@
-// conservative.c: words that may or may not be pointers: stacks, registers and root ranges.
+// conservative.c: words that may or may not be pointers: stacks, registers and cards.
 //
 // A word counts only if it points into, or just past, a cell that survived the last collection or
 // was allocated since. A dead cell that is not yet swept may refer to memory that has been reused.
@@ -30,10 +30,6 @@ static Cell *find_cell(const Tracer *tracer, uintptr_t address) {
     Cell *cell = (Cell *)(block_start(block) + offset);
     bool is_real = offset < block->swept || survived_last_collection(tracer, cell);
     return is_real && cell->kind != KIND_FREE ? cell : NULL;
-}
-
-void trace_interior(Tracer *tracer, const void *address) {
-    trace_cell(tracer, find_cell(tracer, (uintptr_t)address));
 }
 
 // Storage can grow old before its owner is allocated. Stores into it then pass the young owner's
@@ -113,7 +109,7 @@ static NEVER_INLINE READS_ANY_MEMORY void trace_callers(Tracer *tracer) {
 
 // The compiler saves here every register that a callee must preserve, unscrambled. Whether above
 // the locals or below them depends on the processor, so the scan starts a whole frame further down.
-static NEVER_INLINE void trace_stack(Tracer *tracer) {
+NEVER_INLINE void conservative_trace_stack(Tracer *tracer) {
     __builtin_unwind_init();
     trace_callers(tracer);
     keep_alive(tracer); // a tail call would give this frame up
@@ -138,10 +134,4 @@ bool conservative_find_stack(HeapState *state) {
     state->thread = pthread_self();
     state->stack = os_stack_bounds();
     return is_on_stack(state, here);
-}
-
-void conservative_trace_roots(Tracer *tracer) {
-    trace_stack(tracer);
-    for (const RootRange *range = tracer->heap->state->roots; range; range = range->next)
-        trace_conservatively(tracer, range->start, range->size);
 }

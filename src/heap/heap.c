@@ -71,18 +71,6 @@ void heap_count_external(Heap *heap, ptrdiff_t bytes) {
         allocator_abandon_runs(heap);
 }
 
-void heap_add_roots(Heap *heap, RootRange *range) {
-    range->next = heap->state->roots;
-    heap->state->roots = range;
-}
-
-void heap_remove_roots(Heap *heap, RootRange *range) {
-    RootRange **link = &heap->state->roots;
-    while (*link != range)
-        link = &(*link)->next;
-    *link = range->next;
-}
-
 void heap_add_hook(Heap *heap, HeapHook *hook) {
     hook->next = heap->state->hooks;
     heap->state->hooks = hook;
@@ -102,11 +90,5 @@ void heap_resume(Heap *heap) {
     heap->state->pauses--;
 }
 
-HeapCheckpoint heap_checkpoint(const Heap *heap) {
-    return (HeapCheckpoint){heap->state->pauses, heap->state->roots};
-}
-
-void heap_unwind(Heap *heap, HeapCheckpoint checkpoint) {
-    heap->state->pauses = checkpoint.pauses;
-    heap->state->roots = checkpoint.roots;
-}
+uint32_t heap_pause_depth(const Heap *heap) { return heap->state->pauses; }
+void heap_unwind(Heap *heap, uint32_t pause_depth) { heap->state->pauses = pause_depth; }

@@ -90,17 +90,6 @@ static inline void heap_barrier_all(Heap *heap, void *owner) {
 // Keeps a cell alive up to here, for code that holds only memory that the cell owns.
 static inline void keep_alive(const void *owner) { __asm__ volatile("" : : "r"(owner) : "memory"); }
 
-// A range of words outside the stack and the heap, scanned conservatively while it is linked.
-// `start` and `size` may change meanwhile. An arena can be scanned whole in the same way.
-typedef struct RootRange {
-    const void *start;
-    size_t size;
-    struct RootRange *next;
-} RootRange;
-
-void heap_add_roots(Heap *heap, RootRange *range);
-void heap_remove_roots(Heap *heap, RootRange *range);
-
 // While paused (calls nest), allocation only grows the heap. For the parser and the compilers,
 // which keep cells in arenas.
 void heap_pause(Heap *heap);

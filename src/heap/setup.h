@@ -36,14 +36,9 @@ void heap_release_reserve(Heap *heap);
 // The stack to scan. Empty bounds stand for that of whichever thread collects.
 void heap_set_stack(Heap *heap, StackBounds stack);
 
-// After unwinding: forgets the pauses and the root ranges made since `heap_checkpoint`.
-typedef struct {
-    uint32_t pauses;
-    RootRange *roots;
-} HeapCheckpoint;
-
-HeapCheckpoint heap_checkpoint(const Heap *heap);
-void heap_unwind(Heap *heap, HeapCheckpoint checkpoint);
+// After unwinding: forgets the pauses made since the depth was taken.
+uint32_t heap_pause_depth(const Heap *heap);
+void heap_unwind(Heap *heap, uint32_t pause_depth);
 
 typedef struct {
     size_t live_bytes; // after the last collection

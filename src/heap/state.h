@@ -116,7 +116,6 @@ struct HeapState {
     CellList finalizable;
     size_t old_finalizable_count;
 
-    RootRange *roots;
     HeapHook *hooks;
     pthread_t thread;
     StackBounds stack; // of `thread`, or of a fiber
@@ -179,7 +178,7 @@ void mark_visit_marked(Tracer *tracer, CellVisitor visit);
 
 // conservative.c
 bool conservative_find_stack(HeapState *state);
-void conservative_trace_roots(Tracer *tracer);
+void conservative_trace_stack(Tracer *tracer);
 
 // barrier.c: each empties the remembered set and the cards.
 void barrier_trace_remembered(Tracer *tracer);

@@ -79,9 +79,6 @@ static ALWAYS_INLINE void trace_storage(Tracer *tracer, const void *cell) {
         mark_retrace(tracer, (Cell *)cell);
 }
 
-// The cell that `address` lies in. Slower than `trace_cell`; ignores what is outside the heap.
-void trace_interior(Tracer *tracer, const void *address);
-
 // Marks whatever any word of the range might point into.
 void trace_conservatively(Tracer *tracer, const void *start, size_t size);
 

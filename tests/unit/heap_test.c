@@ -22,6 +22,7 @@ typedef struct {
 static Heap heap;
 static Memory memory;
 static Value root;
+static const uintptr_t *doubtful_words; // MANY of them, scanned as a stack is; or NULL
 static size_t finalized, traced_items;
 
 static void vector_trace(Tracer *tracer, Cell *cell) {
@@ -42,8 +43,13 @@ static void pairs_trace(Tracer *tracer, Cell *cell) {
 }
 
 static void count_finalized(struct Runtime *runtime, Cell *cell) { finalized++; }
-static void trace_root(Heap *traced, Tracer *tracer) { trace_value(tracer, root); }
 static void exhausted(Memory *account) { fail_msg("out of memory"); }
+
+static void trace_root(Heap *traced, Tracer *tracer) {
+    trace_value(tracer, root);
+    if (doubtful_words)
+        trace_conservatively(tracer, doubtful_words, MANY * sizeof *doubtful_words);
+}
 
 static const KindMethods kinds[KIND_COUNT] = {
     [KIND_VALUES] = {"vector", vector_trace},        [KIND_RECORD] = {"record", vector_trace},
@@ -148,8 +154,7 @@ static void a_store_into_a_large_array_scans_one_card(void **state) {
 // The cells stand apart, so that no address is also that of a neighbour in the list.
 static void interior_and_end_pointers_keep_cells(void **state) {
     uintptr_t *words = calloc(MANY, sizeof *words);
-    RootRange range = {words, MANY * sizeof *words};
-    heap_add_roots(&heap, &range);
+    doubtful_words = words;
     for (size_t i = 0; i < MANY; i++) {
         words[i] = (uintptr_t)make_mortal() + (i % 2 ? 13 : 32);
         make(KIND_BYTES, 3);
@@ -157,7 +162,7 @@ static void interior_and_end_pointers_keep_cells(void **state) {
     heap_collect(&heap, COLLECT_MINOR);
     heap_collect(&heap, COLLECT_FULL);
     assert_int_equal(finalized, 0);
-    heap_remove_roots(&heap, &range);
+    doubtful_words = NULL;
     heap_collect(&heap, COLLECT_FULL);
     assert_in_range(finalized, MANY - STRAYS, MANY);
     free(words);
@@ -172,33 +177,31 @@ static void a_stale_word_revives_nothing(void **state) {
     }
     heap_collect(&heap, COLLECT_FULL);
     size_t live = heap_statistics(&heap).live_bytes;
-    RootRange range = {words, MANY * sizeof *words};
-    heap_add_roots(&heap, &range);
+    doubtful_words = words;
     heap_collect(&heap, COLLECT_MINOR);
     heap_collect(&heap, COLLECT_FULL);
     assert_true(heap_statistics(&heap).live_bytes <= live);
-    heap_remove_roots(&heap, &range);
+    doubtful_words = NULL;
     free(words);
 }
 
 // Each vector grows old, is given a young cell behind an owner that dies, and is then hit again.
 static void abandoned_storage_revives_nothing(void **state) {
     uintptr_t *words = calloc(MANY, sizeof *words);
-    RootRange range = {words, MANY * sizeof *words};
-    heap_add_roots(&heap, &range);
+    doubtful_words = words;
     for (size_t i = 0; i < MANY; i++)
         words[i] = (uintptr_t)make(KIND_VALUES, 1) + 8;
     heap_collect(&heap, COLLECT_MINOR);
-    heap_remove_roots(&heap, &range);
+    doubtful_words = NULL;
     for (size_t i = 0; i < MANY; i++)
         *(Value *)words[i] = from_cell(make(KIND_RECORD, 101));
     heap_collect(&heap, COLLECT_MINOR);
 
-    heap_add_roots(&heap, &range);
+    doubtful_words = words;
     traced_items = 0;
     heap_collect(&heap, COLLECT_FULL);
     assert_in_range(traced_items, 0, STRAYS * 101);
-    heap_remove_roots(&heap, &range);
+    doubtful_words = NULL;
     free(words);
 }
 
