@@ -61,10 +61,13 @@ void heap_set_verify(Heap *heap, bool verify) { heap->state->verifies = verify; 
 HeapStatistics heap_statistics(const Heap *heap) { return heap->state->statistics; }
 
 void heap_count_external(Heap *heap, ptrdiff_t bytes) {
+    heap->state->statistics.external_bytes += bytes;
+    if (bytes > 0)
+        heap_hasten(heap, bytes);
+}
+
+void heap_hasten(Heap *heap, size_t bytes) {
     HeapState *state = heap->state;
-    state->statistics.external_bytes += bytes;
-    if (bytes <= 0)
-        return;
     state->allocated_bytes += bytes;
     // The next allocation of any size then takes the slow path, and collects.
     if (state->allocated_bytes > state->budget)

@@ -63,6 +63,8 @@ void heap_needs_finalizer(Heap *heap, Cell *cell);
 
 // Memory that cells own outside the heap hastens collection.
 void heap_count_external(Heap *heap, ptrdiff_t bytes);
+// For garbage that costs time until it is collected: counts as allocating so much.
+void heap_hasten(Heap *heap, size_t bytes);
 // Whether that much more would stay within the heap's limit. May collect.
 bool heap_has_room(Heap *heap, size_t bytes);
 // Before a pause that may need that much: collects, if garbage could be in the way.

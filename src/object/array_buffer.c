@@ -29,10 +29,16 @@ static void need_finalizer(Context *cx, ArrayBuffer *buffer) {
     buffer->has_finalizer = true;
 }
 
+// Most new views are soon garbage, but stay listed until a collection. So that a loop which resizes
+// and makes a view does not visit more of them each time, each visit brings that collection nearer.
 static void update_views(Context *cx, const ArrayBuffer *buffer) {
     watchpoint_fire(cx, buffer->unmoved);
-    for (TypedArray *view = buffer->views; view; view = view->next_view)
+    size_t young = 0;
+    for (TypedArray *view = buffer->views; view; view = view->next_view) {
         typed_array_update(view);
+        young += view->listed_young;
+    }
+    heap_hasten(heap_of(cx), young * sizeof(TypedArray));
 }
 
 static void set_storage(Context *cx, ArrayBuffer *buffer, Cell *storage, uint8_t *data) {
