@@ -36,15 +36,9 @@ Value string_last_index_of(Context *cx, Value self, const Args *args) {
     if (part->length > s->length)
         return from_int32(-1);
     uint32_t last = s->length - part->length;
-    int32_t i = (int32_t)(position < last ? MAX(position, 0) : last); // 6, 9: NaN gives `last`
-    if (part->length == 0)
-        return from_int32(i);
-    for (; i >= 0 && (i = string_find_ends_backward(s, part, i)) >= 0; i--) {
-        if (string_has_at(s, i, part))
-            break;
-        TRY(check_stack(cx));
-    }
-    return from_int32(i);
+    uint32_t start =
+        (uint32_t)(position < last ? MAX(position, 0) : last); // 6, 9: NaN gives `last`
+    return from_int32(string_find_last(cx, s, part, start));
 }
 
 // The first argument as a flat string, if it is not a regular expression.

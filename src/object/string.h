@@ -89,12 +89,10 @@ uint32_t string_hash(Context *cx, String *s);
 double string_to_number(Context *cx, String *s);
 // The first match at or after `from`, or -1.
 int32_t string_find(Context *cx, String *s, String *needle, uint32_t from);
-
-// These take flat strings, and a position at which there is room for the second.
+// The last match at or before `from`, where there is room for the needle; or -1.
+int32_t string_find_last(Context *cx, String *s, String *needle, uint32_t from);
+// Takes flat strings, and a position at which there is room for the second.
 bool string_has_at(const String *s, uint32_t position, const String *part);
-// The last position up to `from` where a needle that is not empty might be, to judge by its two
-// ends; or -1.
-int32_t string_find_ends_backward(const String *s, const String *needle, uint32_t from);
 
 // Builds a string in the heap, so it needs no release. It starts as `{cx}`. Past the length limit
 // it takes no more and sets `overflowed`, and `finish` throws.

@@ -1,9 +1,11 @@
 // string_search.c: finding one string in another.
 //
 // Sixteen bytes at a time are compared with the needle's first and last units, and only where
-// both agree is the rest looked at. If that happens too often, libc's linear search takes over.
+// both agree is the rest looked at. If that happens too often, a linear search takes over:
+// libc's going forward, and Knuth, Morris and Pratt's going backward.
 //
 // Source: Muła, "SIMD-friendly algorithms for substring searching", 2016.
+#include "object/storage.h"
 #include "object/string_internal.h"
 
 bool string_has_at(const String *s, uint32_t position, const String *part) {
@@ -46,6 +48,11 @@ static NEVER_INLINE int32_t find_linearly(Context *cx, const String *s, const St
     return at ? (int32_t)((at - string_address(s, 0)) / unit_size(wide)) : -1;
 }
 
+// Whether false candidates have cost more than a linear search would have.
+static ALWAYS_INLINE bool is_wasteful(size_t units_compared, size_t positions_passed) {
+    return units_compared > 1024 + 4 * positions_passed;
+}
+
 static ALWAYS_INLINE int32_t find(Context *cx, const String *s, const String *needle, size_t from,
                                   bool wide) {
     const char *units = s->characters;
@@ -59,7 +66,7 @@ static ALWAYS_INLINE int32_t find(Context *cx, const String *s, const String *ne
             if (needle->length <= 2 || string_has_at(s, position, needle))
                 return (int32_t)position;
             compared += needle->length;
-            if (compared > 1024 + 4 * (position - from))
+            if (is_wasteful(compared, position - from))
                 return find_linearly(cx, s, needle, position);
         }
     }
@@ -100,7 +107,8 @@ int32_t string_find(Context *cx, String *s, String *needle, uint32_t from) {
     return find_text(cx, s, needle, from);
 }
 
-int32_t string_find_ends_backward(const String *s, const String *needle, uint32_t from) {
+// The last position up to `from` where the needle's two ends both agree, or -1.
+static int32_t find_last_candidate(const String *s, const String *needle, uint32_t from) {
     bool wide = string_is_wide(s);
     size_t lanes = VECTOR_BYTES / unit_size(wide);
     for (size_t end = from + (size_t)1, count; end > 0; end -= count) {
@@ -109,6 +117,51 @@ int32_t string_find_ends_backward(const String *s, const String *needle, uint32_
         hits <<= (lanes - count) * unit_size(wide) * 4;
         if (hits)
             return (int32_t)(end - 1 - (size_t)__builtin_clzll(hits) / 4 / unit_size(wide));
+    }
+    return -1;
+}
+
+// How many of the needle's last units match, once `unit` is put before `matched` that did.
+// `fallbacks[n]` is the most, short of n, that still match when n have.
+static ALWAYS_INLINE uint32_t extend_match(const String *needle, const uint32_t *fallbacks,
+                                           uint32_t matched, uint16_t unit) {
+    while (string_at(needle, needle->length - 1 - matched) != unit) {
+        if (matched == 0)
+            return 0;
+        matched = fallbacks[matched];
+    }
+    return matched + 1;
+}
+
+static NEVER_INLINE int32_t find_last_linearly(Context *cx, const String *s, const String *needle,
+                                               uint32_t from) {
+    uint32_t length = needle->length;
+    uint32_t *fallbacks = (uint32_t *)bytes_new(cx, length * sizeof(uint32_t))->data;
+    for (uint32_t n = 2; n < length; n++)
+        fallbacks[n] =
+            extend_match(needle, fallbacks, fallbacks[n - 1], string_at(needle, length - n));
+    for (uint32_t i = from + length, matched = 0; i-- > 0;) {
+        matched = extend_match(needle, fallbacks, matched, string_at(s, i));
+        if (matched == length)
+            return (int32_t)i;
+    }
+    return -1;
+}
+
+int32_t string_find_last(Context *cx, String *s, String *needle, uint32_t from) {
+    ASSERT(from + needle->length <= s->length);
+    if (!needle->length)
+        return (int32_t)from;
+    string_flat(cx, s);
+    string_flat(cx, needle);
+    size_t compared = 0;
+    for (int32_t i = (int32_t)from; i >= 0; i--) {
+        i = find_last_candidate(s, needle, i);
+        if (i < 0 || string_has_at(s, i, needle))
+            return i;
+        compared += needle->length;
+        if (is_wasteful(compared, from - i))
+            return find_last_linearly(cx, s, needle, i);
     }
     return -1;
 }
