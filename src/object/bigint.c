@@ -318,6 +318,12 @@ Value bigint_shift_right(Context *cx, const BigInt *a, const BigInt *b) {
     return b->negative ? shift_up(cx, a, as_count(b)) : shift_down(cx, a, as_count(b));
 }
 
+// Of the magnitude, which is not zero. It may be a trifle too low.
+static double log2_of(const BigInt *a) {
+    uint32_t ignored = a->length - MIN(a->length, 2U);
+    return log2(number_from_limbs(a->limbs + ignored, a->length - ignored, 0)) + 64.0 * ignored;
+}
+
 Value bigint_power(Context *cx, const BigInt *a, const BigInt *b) {
     if (b->negative)
         return throw_range_error(cx, "Exponent must be non-negative");
@@ -326,7 +332,9 @@ Value bigint_power(Context *cx, const BigInt *a, const BigInt *b) {
     if (bigint_bit_length(a) <= 1)
         return copy_with_sign(cx, a, a->negative && b->limbs[0] & 1);
     uint64_t exponent = as_count(b);
-    if ((bigint_bit_length(a) - 1) * exponent >= max_bits(cx))
+    // So that the refusal comes before the work. `finish` makes the exact test.
+    if (bigint_bit_length(a) * exponent > max_bits(cx) &&
+        log2_of(a) * (double)exponent > (double)max_bits(cx) + 1)
         return throw_too_big(cx);
     // The base's factors of two become one shift at the end.
     uint64_t twos = mpn_scan1(a->limbs, 0);

@@ -35,6 +35,8 @@ assertThrows(RangeError, () => 1n / 0n);
 assertThrows(RangeError, () => 2n ** -1n);
 assertThrows(RangeError, () => 1n << (2n ** 30n));
 assertThrows(RangeError, () => 3n ** (2n ** 40n));
+// Each would take many seconds to work out as far as the limit.
+for (let i = 0n; i < 20n; i++) assertThrows(RangeError, () => 3n ** (700000000n + i));
 assertThrows(RangeError, () => BigInt.asUintN(2 ** 40, -1n));
 
 // Sums of two limbs, with and without a carry into a third.
