@@ -14,7 +14,9 @@ enum { RUN_LIMIT = 4096 };
 // Of a block's free runs, on average, if it is not to count as riddled.
 enum { SHORTEST_GOOD_RUN = 768 };
 
-#define MAX_CELL_SIZE ((size_t)1 << 40)
+// No string or collection needs more. It also keeps the capacity of every list and table below
+// 2**31, so that none overflows its 32 bits when it grows.
+#define MAX_CELL_SIZE ((size_t)1 << 34)
 
 // The sizes that waste least of a block.
 #define FITTING(count) (BLOCK_SIZE / (count) / CELL_ALIGNMENT * CELL_ALIGNMENT)
