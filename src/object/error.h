@@ -1,4 +1,4 @@
-// error.h: throwing. Each function returns VALUE_EXCEPTION.
+// error.h: making, throwing and catching errors. Each `throw_` returns VALUE_EXCEPTION.
 #pragma once
 
 #include "object/object.h"
@@ -18,11 +18,10 @@ COLD Value throw_uri_error(Context *cx, const char *format, ...) PRINTF_LIKE(2, 
 
 // With a captured stack. `message` is a string or undefined.
 Object *error_new(Context *cx, Object *prototype, Value message);
-// The same, for a KIND_ERROR that the caller has made with room for more.
-void error_initialize(Context *cx, Object *error, Value message, Value skip_through);
-
 // The same, leaving out the frames down to `skip_through` if that is a function.
 Object *error_new_below(Context *cx, Object *prototype, Value message, Value skip_through);
+// The same, for a KIND_ERROR that the caller has made with room for more.
+void error_initialize(Context *cx, Object *error, Value message, Value skip_through);
 
 enum { DEFAULT_STACK_LIMIT = 10 };
 

@@ -114,8 +114,7 @@ static inline Value *object_slot(const Shape *shape, Object *o, uint32_t slot) {
                                          : &o->slots->values[slot - shape->inline_capacity];
 }
 
-// The caller fills the shape's slots, which are all inline or else has `object_reserve_slots`
-// called.
+// The caller fills the shape's slots, after `object_reserve_slots` if they are not all inline.
 static ALWAYS_INLINE Object *object_allocate(Context *cx, const Shape *shape, size_t class_size) {
     Object *o = heap_allocate(heap_of(cx), shape->object_kind,
                               class_size + shape->inline_capacity * sizeof(Value));

@@ -91,8 +91,8 @@ Value prototype_from_constructor(Context *cx, Value new_target, IntrinsicId fall
 // OrdinaryCreateFromConstructor.
 Value create_from_constructor(Context *cx, Value new_target, IntrinsicId fallback, CellKind kind,
                               size_t size);
-Value function_name_for_key(Context *cx, Key key,
-                            const char *prefix); // `prefix` is "get", say, or NULL
+// `prefix` is "get", say, or NULL.
+Value function_name_for_key(Context *cx, Key key, const char *prefix);
 void set_function_name(Context *cx, Object *function, Key name, const char *prefix);
 
 // Iteration (iteration.c).

@@ -1,4 +1,5 @@
-// own_shape.h: the fields of an object that shares its shape with no other. Private to this layer.
+// own_shape.h: the fields of an object that shares its shape with no other, and what else the
+// files of this layer know of shapes.
 #pragma once
 
 #include "object/object.h"
@@ -77,7 +78,7 @@ static inline bool shape_lacks(Context *cx, Shape *shape, Key key) {
 
 // Shared shapes have at most this many fields.
 enum { MAX_SHARED_FIELDS = 1000 };
-// Returns every field by slot, the deleted ones of an own shape included.
+// Every field by slot, the deleted ones of an own shape included.
 typedef struct {
     Shape *shape;
     Field *shared[MAX_SHARED_FIELDS];

@@ -142,10 +142,12 @@ enum { SYMBOL_PRIVATE = 1, SYMBOL_REGISTERED = 2 };
 
 typedef struct Symbol {
     Cell cell;
-    uint32_t unused;
-    uint32_t hash;     // where an atom has it
+    uint32_t padding;
+    uint32_t hash;     // at the same offset as a string's, for `key_hash`
     Value description; // a string or undefined
 } Symbol;
+
+_Static_assert(offsetof(Symbol, hash) == offsetof(String, hash), "any name has one hash");
 
 static inline Symbol *as_symbol(Value v) { return (Symbol *)as_cell(v); }
 Value symbol_new(Context *cx, Value description, uint8_t flags);

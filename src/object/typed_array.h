@@ -1,4 +1,4 @@
-// typed_array.h: buffers and the views onto them.
+// typed_array.h: the views onto a buffer, and their elements.
 #pragma once
 
 #include "object/object.h"

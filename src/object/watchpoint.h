@@ -30,11 +30,11 @@ typedef struct {
     bool overwritten;       // some holder's first value has been replaced
 } Hint;
 
-// Call before storing `value`. `owner` is the cell that holds the hint.
+// Call before storing `value`.
 void hint_record(Context *cx, Hint *hint, Value value, bool overwrites);
 void hint_forget_constancy(Context *cx, Hint *hint);
-void hint_retire(Context *cx, Hint *hint); // it promises nothing any more
-Watchpoint *hint_watch(Context *cx, Cell *owner, Hint *hint);
+void hint_retire(Context *cx, Hint *hint);                    // it promises nothing any more
+Watchpoint *hint_watch(Context *cx, Cell *owner, Hint *hint); // `owner` is the cell that holds it
 
 // Whether an overwrite with `value` can skip `hint_record`.
 static inline bool hint_admits(const Hint *hint, Value value) {
