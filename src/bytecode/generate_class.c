@@ -95,6 +95,7 @@ static void finish_class(Generation *g, const ClassNode *class, Register constru
 }
 
 void generate_class(Generation *g, Ast *node, Register to, Value name, Register computed_name) {
+    generate_check_depth(g); // a field's class comes here without passing `generate_into`
     const ClassNode *class = node->class_node;
     bool was_strict = g->is_strict;
     g->is_strict = true;
