@@ -322,9 +322,10 @@ void place_initialize(Generation *g, const Place *place, Register value) {
 
 static void assign_global(Generation *g, Value name, Register value) {
     // A class's heritage and keys are strict, but SetGlobal follows the function.
-    if (g->is_strict && !function_is(g, TRAIT_STRICT))
-        load_global(g, name, new_register(E));
-    EMIT(E, SetGlobal, add_global_cache(E, name), value);
+    if (g->is_strict == function_is(g, TRAIT_STRICT))
+        EMIT(E, SetGlobal, add_global_cache(E, name), value);
+    else
+        RUNTIME(g, NO_REGISTER, set_global_strictly, CONSTANT(name), IN(value));
 }
 
 void place_assign(Generation *g, const Place *place, Register value) {

@@ -11,6 +11,7 @@
     X(require_coercible)      /* value, the first key or undefined: for destructuring */ \
     X(delete_property)        /* base, key, strict */ \
     X(set_property)           /* base, key, value, strict: where that differs from the function's */ \
+    X(set_global_strictly)    /* name, value: in a class, where the function is not strict */ \
     X(get_super_element)      /* start, key, this */ \
     X(set_super)              /* start, key, value, this, strict */ \
     X(has_private)            /* object, private name */ \

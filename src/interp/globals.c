@@ -64,22 +64,37 @@ static Value set_global_property(Context *cx, Key name, Value value, bool strict
     return set_property(cx, from_cell(cx->global), name, value, strict);
 }
 
+static Value require_assignable(Context *cx, const Binding *lexical, Key name) {
+    if (is_hole(lexical->value))
+        return op_throw_uninitialized(cx, name);
+    if (lexical->cell.flags & BINDING_READ_ONLY)
+        return throw_type_error(cx, "Assignment to constant variable.");
+    return VALUE_UNDEFINED;
+}
+
 Value op_set_global(Context *cx, Routine *routine, uint32_t index, Value value) {
     GlobalCache *cache = &routine->global_caches[index];
     Key name = routine->bytecode->global_names->items[index];
     cache->has_run = true;
     if (!cache->binding || is_hole(cache->binding->value)) {
         Binding *lexical = find_lexical(cx, name);
-        if (lexical && is_hole(lexical->value))
-            return op_throw_uninitialized(cx, name);
-        if (lexical && lexical->cell.flags & BINDING_READ_ONLY)
-            return throw_type_error(cx, "Assignment to constant variable.");
+        if (lexical)
+            TRY(require_assignable(cx, lexical, name));
         WRITE(cx, routine, cache->binding,
               lexical ? lexical : global_property_binding(cx, name, true));
     }
     if (!cache->binding)
         return set_global_property(cx, name, value, routine->bytecode->flags & FUNCTION_STRICT);
     binding_store(cx, cache->binding, value);
+    return VALUE_UNDEFINED;
+}
+
+Value runtime_set_global_strictly(Context *cx, const Value *arguments, uint32_t count) {
+    Binding *lexical = find_lexical(cx, arguments[0]);
+    if (!lexical)
+        return set_global_property(cx, arguments[0], arguments[1], true);
+    TRY(require_assignable(cx, lexical, arguments[0]));
+    binding_store(cx, lexical, arguments[1]);
     return VALUE_UNDEFINED;
 }
 

@@ -16,6 +16,7 @@ Value op_get_private(Context *cx, Value base, Value name, PropertyCache *cache);
 Value op_set_private(Context *cx, Value base, Value name, Value value, PropertyCache *cache);
 Value op_define_private(Context *cx, Value base, Value name, Value value, PropertyCache *cache);
 Value op_get_prototype(Context *cx, Value object);
+Value throw_nullish_base(Context *cx, Value base, Value key, bool is_store); // of `base[key]`
 
 // `index` is that of the GlobalCache.
 Binding *global_property_binding(Context *cx, Key name, bool for_store); // or NULL

@@ -121,9 +121,7 @@ static Value get_by_index(Context *cx, PropertyCache *cache, Value base, uint32_
 }
 
 // The base is checked before the key is converted, so the message cannot run its `toString`.
-static Value throw_nullish_base(Context *cx, PropertyCache *cache, Value base, Value key,
-                                bool is_store) {
-    cache->keyed |= KEYED_OTHER;
+Value throw_nullish_base(Context *cx, Value base, Value key, bool is_store) {
     const char *name =
         is_object(key) ? describe_value(cx, key) : key_to_utf8(cx, TRY(to_key(cx, key)));
     return throw_type_error(cx, "Cannot %s properties of %s (%s '%s')", is_store ? "set" : "read",
@@ -135,8 +133,10 @@ static NEVER_INLINE Value get_element(Context *cx, Value base, Value key, Proper
     uint32_t index;
     if (note_index(cache, key, &index))
         return get_by_index(cx, cache, base, index);
-    if (unlikely(is_nullish(base)))
-        return throw_nullish_base(cx, cache, base, key, false);
+    if (unlikely(is_nullish(base))) {
+        cache->keyed |= KEYED_OTHER;
+        return throw_nullish_base(cx, base, key, false);
+    }
     Key name = TRY(note_key(cx, cache, key));
     if (key_is_index(name))
         return get_property(cx, base, name);
@@ -231,8 +231,10 @@ static NEVER_INLINE Value set_element(Context *cx, Value base, Value key, Value 
     uint32_t index;
     if (note_index(cache, key, &index))
         return set_by_index(cx, cache, base, index, value, mode == STORE_STRICT);
-    if (unlikely(is_nullish(base)))
-        return throw_nullish_base(cx, cache, base, key, true);
+    if (unlikely(is_nullish(base))) {
+        cache->keyed |= KEYED_OTHER;
+        return throw_nullish_base(cx, base, key, true);
+    }
     Key name = TRY(note_key(cx, cache, key));
     if (!key_is_index(name)) {
         cache = note_name(cx, cache, key, name);

@@ -68,6 +68,8 @@ Value runtime_delete_property(Context *cx, const Value *arguments, uint32_t coun
 }
 
 Value runtime_set_property(Context *cx, const Value *arguments, uint32_t count) {
+    if (is_nullish(arguments[0]))
+        return throw_nullish_base(cx, arguments[0], arguments[1], true);
     Key key = TRY(to_key(cx, arguments[1]));
     return set_property(cx, arguments[0], key, arguments[2], as_boolean(arguments[3]));
 }
