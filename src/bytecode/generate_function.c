@@ -1,10 +1,6 @@
 // generate_function.c: how a function starts and ends, and closures of the functions in it.
 #include "bytecode/generate.h"
 
-static bool is_resumable(uint32_t traits) {
-    return traits & (TRAIT_GENERATOR | TRAIT_ASYNC | TRAIT_MODULE);
-}
-
 static bool has_construct(uint32_t traits) {
     return traits & TRAIT_CLASS_CONSTRUCTOR ||
            !(traits & (TRAIT_ARROW | TRAIT_METHOD | TRAIT_GENERATOR | TRAIT_ASYNC | TRAITS_TOP));
@@ -86,7 +82,7 @@ void place_received_values(Generation *g, const ScopeNode *scope) {
     place_in_register(scope->this_value, REGISTER_THIS);
     place_in_register(scope->callee, REGISTER_CALLEE);
     place_in_register(scope->function_name, REGISTER_CALLEE);
-    if (!is_resumable(g->function->traits))
+    if (!function_is(g, TRAITS_RESUMABLE))
         place_in_register(scope->new_target, REGISTER_NEW_TARGET);
 }
 
@@ -350,7 +346,7 @@ void generate_function(Compilation *compilation, const FunctionNode *function, B
     g->scope_info = g->outer_info = outer;
     g->initializing = g->completion = NO_REGISTER;
     E->position = function->start;
-    if (is_resumable(function->traits)) {
+    if (function_is(g, TRAITS_RESUMABLE)) {
         OpenLoop whole = begin_resumable(E);
         generate_by_kind(g);
         end_resumable(E, whole);

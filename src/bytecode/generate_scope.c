@@ -8,6 +8,10 @@
 // Past this, variables go to the heap, so that a frame can always name its temporaries.
 enum { MOST_VARIABLE_REGISTERS = 40000 };
 
+// So do those of one scope past this, in a function that suspends. Its liveness is worked out
+// before it runs, at a cost of its registers times its length.
+enum { MOST_SUSPENDED_REGISTERS_PER_SCOPE = 512 };
+
 ScopeMark scope_mark(const Generation *g) {
     return (ScopeMark){E->top, g->variable_top, g->scope_info, g->scope_registers.count};
 }
@@ -70,10 +74,13 @@ static ScopeFlags flags_of(const Generation *g, const ScopeNode *scope) {
 // Returns how many variables need slots.
 static uint32_t assign_registers(Generation *g, const ScopeNode *scope) {
     uint32_t captured_count = 0;
+    Register limit = MOST_VARIABLE_REGISTERS;
+    if (function_is(g, TRAITS_RESUMABLE))
+        limit = MIN(limit, E->top + MOST_SUSPENDED_REGISTERS_PER_SCOPE);
     for (Variable *v = scope->variables; v; v = v->next) {
         if (is_outer_var(g, v) || v->is_placed)
             continue;
-        v->is_captured |= E->top >= MOST_VARIABLE_REGISTERS;
+        v->is_captured |= E->top >= limit;
         if (v->is_captured) {
             captured_count++;
             continue;

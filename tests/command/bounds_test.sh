@@ -43,6 +43,10 @@ run --memory-limit=16M -p 'const names = Array.from({ length: 3001 }, (_, i) => 
     Function("f", `var ${names.map((name) => name + " = f(1)")};
         for (var i = 0; i < 1e5; i++); return ${names.join("^")}`)(Math.sign)'
 prints 1
+# A generator's memory grows no faster than its length.
+run --no-jit --memory-limit=64M -p 'const items = Array.from({ length: 20000 }, (_, i) => "x" + i + " = c ? 1 : 2");
+    eval?.("(function* (c) { const " + items + "; yield x19999; })")().next().value'
+prints 2
 
 depth='let depth = 0; try { (function f() { depth++; f(); })(); } catch {} depth'
 run --no-jit --stack-size=1M -p "$depth"
