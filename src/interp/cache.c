@@ -202,7 +202,7 @@ static const Shape *shape_of_value(Context *cx, Value v) {
     return is_object(v) ? object_shape(cx, as_object(v)) : NULL;
 }
 
-// ---- Private names ----
+// ---- Private names: of fields and brands, since methods are held in variables ----
 
 static bool find_private(Context *cx, Value base, Key name, Descriptor *found) {
     return is_object(base) && as_boolean(ordinary_get_own(cx, as_object(base), name, found));
@@ -219,12 +219,7 @@ static Value load_private(Context *cx, Value base, Key name) {
         return throw_type_error(
             cx, "Cannot read private member %s from an object whose class did not declare it",
             private_name_text(cx, name));
-    if (!descriptor_is_accessor(&found))
-        return found.value;
-    if (is_undefined(found.getter))
-        return throw_type_error(cx, "'%s' was defined without a getter",
-                                private_name_text(cx, name));
-    return call(cx, found.getter, base, 0, NULL);
+    return found.value;
 }
 
 static Value store_private(Context *cx, Value base, Key name, Value value) {
@@ -233,15 +228,6 @@ static Value store_private(Context *cx, Value base, Key name, Value value) {
         return throw_type_error(
             cx, "Cannot write private member %s to an object whose class did not declare it",
             private_name_text(cx, name));
-    if (descriptor_is_accessor(&found)) {
-        if (is_undefined(found.setter))
-            return throw_type_error(cx, "'%s' was defined without a setter",
-                                    private_name_text(cx, name));
-        return CALL(cx, found.setter, base, value);
-    }
-    if (!(found.attributes & PROPERTY_WRITABLE))
-        return throw_type_error(cx, "Private method '%s' is not writable",
-                                private_name_text(cx, name));
     return ordinary_define_own(cx, as_object(base), name, &(Descriptor){.value = value});
 }
 

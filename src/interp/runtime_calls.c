@@ -122,31 +122,11 @@ Value runtime_define_element(Context *cx, const Value *arguments, uint32_t count
     return cache_define(cx, as_object(arguments[0]), key, arguments[2]);
 }
 
-// A private method is added once, and so is each half of a private accessor.
-static Value define_private_member(Context *cx, Object *o, Key name, const Descriptor *member) {
-    Descriptor found;
-    if (!as_boolean(ordinary_get_own(cx, o, name, &found))) {
-        Descriptor whole = descriptor_merge(member, NULL);
-        if (descriptor_is_accessor(member))
-            object_add(cx, o, name, accessor_new(cx, whole.getter, whole.setter),
-                       PROPERTY_ACCESSOR | PROPERTY_CONFIGURABLE);
-        else
-            object_add(cx, o, name, member->value, 0);
-        return VALUE_UNDEFINED;
-    }
-    if (!is_undefined(member->getter ? found.getter : found.setter))
-        return throw_type_error(cx, "Cannot initialize private methods twice on the same object");
-    return ordinary_define_own(cx, o, name,
-                               &(Descriptor){.getter = member->getter, .setter = member->setter});
-}
-
 static Value define_member(Context *cx, const Value *arguments, Descriptor member) {
     Key key = TRY(to_key(cx, arguments[1]));
     member.specified =
         descriptor_is_accessor(&member) ? PROPERTY_DEFAULT & ~PROPERTY_WRITABLE : PROPERTY_DEFAULT;
     member.attributes = as_int32(arguments[3]) & member.specified;
-    if (key_is_private(key))
-        return define_private_member(cx, as_object(arguments[0]), key, &member);
     return define_property_or_throw(cx, as_object(arguments[0]), key, &member);
 }
 
