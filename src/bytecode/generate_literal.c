@@ -161,7 +161,7 @@ static bool generate_constant_array(Generation *g, const Ast *elements, Register
     Values *values = values_new(g->cx, count);
     for (Value *next = values->items; elements; elements = elements->next)
         *next++ = literal_value(g, elements);
-    EMIT(E, CopyArray, to, add_constant(E, from_cell(values)), add_literal_site(E));
+    EMIT(E, CopyArray, to, add_constant(E, from_cell(values)));
     return true;
 }
 

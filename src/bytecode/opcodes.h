@@ -63,7 +63,7 @@ enum {
     \
     X(NewObject,            "dlks",  0)         /* the distinct named keys in the Values k, with these values; at most MAX_INLINE_CAPACITY */ \
     X(NewArray,             "dl",    0) \
-    X(CopyArray,            "dks",   0)         /* of the primitives in the Values k */ \
+    X(CopyArray,            "dk",    0)         /* of the primitives in the Values k */ \
     X(NewClosure,           "dri",   0)         /* child i, in scope r */ \
     X(NewRegExp,            "dkks",  OP_THROWS) /* pattern, flags */ \
     X(GetTemplate,          "dks",   0)         /* the Values k: cooked strings, then raw ones */ \

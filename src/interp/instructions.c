@@ -38,7 +38,7 @@ Value op_new_object(Context *cx, Shape *shape, const Value *values) {
     return from_cell(o);
 }
 
-Value op_copy_array(Context *cx, Routine *routine, uint32_t site, const Values *items) {
+Value op_copy_array(Context *cx, const Values *items) {
     return from_cell(array_from_values(cx, items->items, items->cell.count));
 }
 

@@ -27,7 +27,7 @@ Value op_throw_uninitialized(Context *cx, Value name);
 // `site` is the index of the LiteralSite.
 Shape *op_literal_shape(Context *cx, Routine *routine, uint32_t site, const Values *keys);
 Value op_new_object(Context *cx, Shape *shape, const Value *values);
-Value op_copy_array(Context *cx, Routine *routine, uint32_t site, const Values *items);
+Value op_copy_array(Context *cx, const Values *items);
 Value op_new_regexp(Context *cx, Routine *routine, uint32_t site, Value pattern, Value flags);
 Value op_get_template(Context *cx, Routine *routine, uint32_t site, const Values *strings);
 Value op_new_scope(Context *cx, Value parent, uint32_t count);

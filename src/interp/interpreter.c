@@ -272,7 +272,7 @@ Value interp_entry(Context *cx, Value callee, Value self, Value new_target, uint
         GIVE(op_new_object(cx, shape, &R(2)));
     }
     OP(NewArray)     GIVE(ATTEMPT(slow_new_array(frame)));
-    OP(CopyArray)    GIVE(op_copy_array(cx, routine, INDEX(4), as_values(CONSTANT(2))));
+    OP(CopyArray)    GIVE(op_copy_array(cx, as_values(CONSTANT(2))));
     OP(NewClosure)   GIVE(closure_new(cx, routine_child(cx, routine, INDEX(3)), R(2)));
     OP(NewRegExp)    GIVE(ATTEMPT(op_new_regexp(cx, routine, INDEX(6), CONSTANT(2), CONSTANT(4))));
     OP(GetTemplate)  GIVE(op_get_template(cx, routine, INDEX(4), as_values(CONSTANT(2))));

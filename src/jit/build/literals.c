@@ -99,8 +99,7 @@ Ref build_array_of(Builder *b, const RefVector *values) {
 static Ref copy_array(Builder *b) {
     const Values *items = (Values *)as_cell(constant_operand(b, 1));
     if (items->cell.count > MOST_COPIED_ITEMS)
-        return CALL_OUT(b, TYPE_OTHER_OBJECT, op_copy_array, "viv", routine_constant(b),
-                        int32(b, (int32_t)immediate(b, 2)), constant(b, from_cell(items)));
+        return CALL_OUT(b, TYPE_OTHER_OBJECT, op_copy_array, "v", constant(b, from_cell(items)));
     Ref values[MOST_COPIED_ITEMS];
     for (uint32_t i = 0; i < items->cell.count; i++)
         values[i] = constant(b, items->items[i]);
