@@ -96,8 +96,9 @@ typedef struct Bytecode {
 
 // The source position of the instruction at `offset`.
 uint32_t bytecode_position(const Bytecode *bytecode, uint32_t offset);
-// How the source spells the callee of the call at `offset`, as in "a.b is not a function".
+// How the source spells what the instruction at `offset` calls or constructs, for a message.
 const char *bytecode_describe_callee(Context *cx, const Bytecode *bytecode, uint32_t offset);
+const char *bytecode_describe_constructor(Context *cx, const Bytecode *bytecode, uint32_t offset);
 const Handler *bytecode_find_handler(const Bytecode *bytecode, uint32_t offset);
 void bytecode_plan_suspensions(Context *cx, Bytecode *bytecode);
 // Its name in traces and in the lists of Options: its own, "anonymous" or "top-level".

@@ -155,7 +155,8 @@ static void refuse_plain_call(Generation *g) {
     BRANCH(E, &is_constructing, IfSpecial, REGISTER_NEW_TARGET, VALUE_UNDEFINED, false);
     const char *name = string_to_utf8(g->cx, as_string(g->bytecode->name), NULL);
     emit_throw(g, INTRINSIC_type_error_prototype,
-               atom_printf(g, "Class constructor %s cannot be invoked without 'new'", name));
+               atom_printf(g, "Class constructor %s%scannot be invoked without 'new'", name,
+                           *name ? " " : ""));
     bind_label(E, &is_constructing);
 }
 

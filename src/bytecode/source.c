@@ -75,13 +75,8 @@ static uint32_t start_of_chain(const uint8_t *text, uint32_t position) {
     return start;
 }
 
-// A call's position is that of its callee's last name, or else of its parenthesis, or of `new`.
-const char *bytecode_describe_callee(Context *cx, const Bytecode *bytecode, uint32_t offset) {
-    const uint8_t *text = bytecode->source->text->data;
-    uint32_t end = bytecode_position(bytecode, offset);
-    if (strncmp((const char *)text + end, "new ", 4) == 0)
-        end += 4;
-    uint32_t start = start_of_chain(text, end);
+// The text from `start` to the end of the names and dots at `end`.
+static const char *quote_chain(Context *cx, const uint8_t *text, uint32_t start, uint32_t end) {
     while (is_name_byte(text[end]) || text[end] == '.')
         end++;
     const char *unnamed = start == end || text[start] == '.' ? "(intermediate value)" : "";
@@ -89,4 +84,22 @@ const char *bytecode_describe_callee(Context *cx, const Bytecode *bytecode, uint
     char *description = (char *)bytes_new(cx, size)->data;
     (void)snprintf(description, size, "%s%.*s", unnamed, (int)(end - start), text + start);
     return description;
+}
+
+// A call's position is that of its callee's last name, or else of its parenthesis.
+const char *bytecode_describe_callee(Context *cx, const Bytecode *bytecode, uint32_t offset) {
+    const uint8_t *text = bytecode->source->text->data;
+    uint32_t position = bytecode_position(bytecode, offset);
+    return quote_chain(cx, text, start_of_chain(text, position), position);
+}
+
+// A construction's is that of its `new`. Any other is a super(), written or implied.
+const char *bytecode_describe_constructor(Context *cx, const Bytecode *bytecode, uint32_t offset) {
+    const char *text = (const char *)bytecode->source->text->data;
+    uint32_t start = bytecode_position(bytecode, offset);
+    if (strncmp(text + start, "new", strlen("new")) != 0)
+        return "super";
+    start += strlen("new");
+    start += strspn(text + start, " \t\r\n");
+    return quote_chain(cx, (const uint8_t *)text, start, start);
 }

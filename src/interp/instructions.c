@@ -161,10 +161,17 @@ Value op_coerce_this(Context *cx, Value self) {
     return is_nullish(self) ? from_cell(cx->global) : to_object(cx, self);
 }
 
+Value throw_bad_callee(Context *cx, const Bytecode *bytecode, uint32_t offset, bool constructs) {
+    if (constructs)
+        return throw_type_error(cx, "%s is not a constructor",
+                                bytecode_describe_constructor(cx, bytecode, offset));
+    return throw_type_error(cx, "%s is not a function",
+                            bytecode_describe_callee(cx, bytecode, offset));
+}
+
 Value op_throw_not_callable(Context *cx, Routine *routine, uint32_t offset) {
     const Bytecode *bytecode = routine->bytecode;
-    return throw_type_error(cx, "%s is not a %s", bytecode_describe_callee(cx, bytecode, offset),
-                            bytecode->code[offset] == OP_Construct ? "constructor" : "function");
+    return throw_bad_callee(cx, bytecode, offset, bytecode->code[offset] == OP_Construct);
 }
 
 // ---- Keys and iteration ----

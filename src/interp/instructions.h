@@ -45,6 +45,7 @@ Value op_for_in_start(Context *cx, Value object);
 Value op_for_in_key(Context *cx, Value object, const Values *enumerator, uint32_t index);
 
 // For the call or construction at `offset`.
+Value throw_bad_callee(Context *cx, const Bytecode *bytecode, uint32_t offset, bool constructs);
 Value op_throw_not_callable(Context *cx, Routine *routine, uint32_t offset);
 
 typedef Value (*RuntimeFunction)(Context *cx, const Value *arguments, uint32_t count);

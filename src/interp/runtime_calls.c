@@ -21,25 +21,32 @@ Value runtime_throw_error(Context *cx, const Value *arguments, uint32_t count) {
 }
 
 typedef struct {
-    Context *context;
-    uint32_t frames;
-} CallerSearch;
+    Routine *routine;
+    uint32_t offset;
+    uint32_t frames_to_skip;
+} Whereabouts;
 
-static bool find_caller(void *data, Routine *routine, uint32_t offset) {
-    CallerSearch *search = data;
-    search->context = routine->context;
-    return ++search->frames < 2;
+static bool visit_frame(void *data, Routine *routine, uint32_t offset) {
+    Whereabouts *found = data;
+    found->routine = routine;
+    found->offset = offset;
+    return found->frames_to_skip-- > 0;
+}
+
+// Where the frame `depth` out from the running one is, or else the outermost.
+static Whereabouts find_frame(Context *cx, uint32_t depth) {
+    Whereabouts found = {.frames_to_skip = depth};
+    stack_walk(cx->runtime, visit_frame, &found);
+    return found;
 }
 
 // [[Construct]] makes these checks once the constructor is off the stack, so its errors are of the
 // caller's realm.
 Value runtime_refuse_derived_result(Context *cx, const Value *arguments, uint32_t count) {
-    CallerSearch caller = {cx};
-    stack_walk(cx->runtime, find_caller, &caller);
+    Context *caller = find_frame(cx, 1).routine->context;
     if (as_boolean(arguments[0]))
-        return throw_type_error(caller.context,
-                                "Derived constructors may only return object or undefined");
-    return op_throw_uninitialized(caller.context, string_from_ascii(cx, "this"));
+        return throw_type_error(caller, "Derived constructors may only return object or undefined");
+    return op_throw_uninitialized(caller, string_from_ascii(cx, "this"));
 }
 
 Value runtime_to_object(Context *cx, const Value *arguments, uint32_t count) {
@@ -259,11 +266,20 @@ Value runtime_spread_list(Context *cx, const Value *arguments, uint32_t count) {
     return runtime_append_spread(cx, (Value[]){from_cell(array_new(cx, 0)), arguments[0]}, 2);
 }
 
+static NEVER_INLINE Value throw_bad_callee_here(Context *cx, bool constructs) {
+    Whereabouts here = find_frame(cx, 0);
+    return throw_bad_callee(cx, here.routine->bytecode, here.offset, constructs);
+}
+
 Value runtime_call_spread(Context *cx, const Value *arguments, uint32_t count) {
+    if (unlikely(!is_callable(arguments[0])))
+        return throw_bad_callee_here(cx, false);
     return call_with_array_like(cx, arguments[0], arguments[1], arguments[2]);
 }
 
 Value runtime_construct_spread(Context *cx, const Value *arguments, uint32_t count) {
+    if (unlikely(!is_constructor(arguments[0])))
+        return throw_bad_callee_here(cx, true);
     const Values *list = (Values *)as_cell(TRY(list_from_array_like(cx, arguments[2])));
     return construct(cx, arguments[0], arguments[1], list->cell.count, list->items);
 }
