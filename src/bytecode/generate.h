@@ -226,6 +226,8 @@ void generate_bind_element(Generation *g, Ast *element, Register value, BindMode
 
 Value literal_value(Generation *g, const Ast *node); // of a primitive literal
 Key literal_key(Generation *g, const Ast *key);
+// Puts a spread's operand in a new register, and in the next the message if it is not iterable.
+void generate_spread_operand(Generation *g, const Ast *spread);
 void generate_array(Generation *g, Ast *elements, Register to);
 void generate_object(Generation *g, Ast *node, Register to);
 // If `node` and the next on the spine above `base` add to a string, generates them and the sums
@@ -304,7 +306,8 @@ typedef struct {
 } Iteration;
 
 Iteration iteration_new(Generation *g, bool is_async);
-// `subject` is for the error message, and may be NULL.
+// In these two, `subject` is the expression to quote in the message, and may be NULL.
+Value not_iterable_message(Generation *g, const Ast *subject);
 void iteration_open(Generation *g, const Iteration *iteration, Register iterable,
                     const Ast *subject);
 // `to` is NO_REGISTER to skip the value.

@@ -31,9 +31,9 @@ static ArgumentList generate_arguments(Generation *g, const Ast *node) {
         list.count++;
     if (list.count == 1 && node->arguments->kind == AST_SPREAD &&
         !(node->flags & AST_IS_DIRECT_EVAL)) {
-        generate_into(g, node->arguments->operand, new_register(E));
-        set_position(g, node->arguments->operand);
-        RUNTIME(g, list.first, spread_list, IN(list.first));
+        generate_spread_operand(g, node->arguments);
+        EMIT(E, Runtime, list.first, RUNTIME_spread_list, list.first, 2);
+        E->top = list.first + 1;
         list.count = -1;
     } else if (node->flags & (AST_HAS_SPREAD | AST_IS_DIRECT_EVAL) ||
                list.count > MOST_REGISTER_ARGUMENTS) {

@@ -15,14 +15,13 @@ Iteration iteration_new(Generation *g, bool is_async) {
     return (Iteration){first, first + 1, NO_REGISTER, is_async};
 }
 
-static void throw_not_iterable(Generation *g, const Ast *subject) {
+Value not_iterable_message(Generation *g, const Ast *subject) {
     Text text = TEXT("The value");
     if (subject && subject->end - subject->start <= LONGEST_QUOTED_SUBJECT &&
         !g->compilation->is_builtin)
         text = (Text){(const char *)g->compilation->source->text->data + subject->start,
                       subject->end - subject->start};
-    emit_throw(g, INTRINSIC_type_error_prototype,
-               atom_printf(g, "%.*s is not iterable", (int)text.length, text.bytes));
+    return atom_printf(g, "%.*s is not iterable", (int)text.length, text.bytes);
 }
 
 // Calls the method that is in `next`.                            #sec-getiteratorfrommethod
@@ -31,7 +30,7 @@ static void call_iterator_method(Generation *g, const Iteration *iteration, Regi
     Label is_callable = {0};
     BRANCH(E, &is_callable, IfTypeOf, iteration->next, TEST_FUNCTION, true);
     bind_label(E, not_iterable);
-    throw_not_iterable(g, subject);
+    emit_throw(g, INTRINSIC_type_error_prototype, not_iterable_message(g, subject));
     bind_label(E, &is_callable);
     emit_call_method(g, iteration->iterator, iteration->next, iterable);
     emit_type_error_unless(g, iteration->iterator, TEST_ANY_OBJECT,

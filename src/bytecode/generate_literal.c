@@ -183,6 +183,12 @@ static Ast *generate_element_run(Generation *g, Ast *first) {
     return item;
 }
 
+void generate_spread_operand(Generation *g, const Ast *spread) {
+    generate_into(g, spread->operand, new_register(E));
+    load_temporary(g, not_iterable_message(g, spread->operand));
+    set_position(g, spread->operand);
+}
+
 void generate_array(Generation *g, Ast *elements, Register to) {
     if (generate_constant_array(g, elements, to))
         return;
@@ -195,9 +201,8 @@ void generate_array(Generation *g, Ast *elements, Register to) {
         return;
     for (; item; E->top = array + 1) {
         if (item->kind == AST_SPREAD) {
-            generate_into(g, item->operand, new_register(E));
-            set_position(g, item->operand);
-            EMIT(E, Runtime, array + 1, RUNTIME_append_spread, array, 2);
+            generate_spread_operand(g, item);
+            EMIT(E, Runtime, array + 1, RUNTIME_append_spread, array, 3);
             item = item->next;
         } else {
             item = generate_element_run(g, item);

@@ -25,9 +25,9 @@
     X(spread_object)          /* source => `{...source}` */ \
     X(copy_data_properties)   /* target, source, excluded keys... */ \
     X(append)                 /* array, values...: holes too */ \
-    X(append_spread)          /* array, iterable */ \
+    X(append_spread)          /* array, iterable, the message if it is not one */ \
     X(append_rest)            /* array, the two registers of an iteration */ \
-    X(spread_list)            /* iterable => a packed array of its values, which may be the iterable */ \
+    X(spread_list)            /* iterable, message => a packed array of its values, which may be the iterable */ \
     X(call_spread)            /* callee, this, array */ \
     X(construct_spread)       /* callee, new.target, array */ \
     X(make_class)             /* constructor, heritage or the hole, name key or the hole => the prototype */ \

@@ -247,8 +247,13 @@ static Value append_steps(Context *cx, Array *array, IteratorRecord *record) {
 Value runtime_append_spread(Context *cx, const Value *arguments, uint32_t count) {
     if (iterates_as_plain_array(cx, arguments[1]))
         return append_elements(cx, as_array(arguments[0]), as_array(arguments[1]), 0);
+    Value method = VALUE_UNDEFINED;
+    if (!is_nullish(arguments[1]))
+        method = TRY(get_property(cx, arguments[1], SYMBOL(cx, iterator)));
+    if (!is_callable(method))
+        return throw_type_error(cx, "%s", string_to_utf8(cx, as_string(arguments[2]), NULL));
     IteratorRecord record;
-    TRY(get_iterator(cx, arguments[1], &record));
+    TRY(get_iterator_from_method(cx, arguments[1], method, &record));
     return append_steps(cx, as_array(arguments[0]), &record);
 }
 
@@ -263,7 +268,8 @@ Value runtime_spread_list(Context *cx, const Value *arguments, uint32_t count) {
     if (iterates_as_plain_array(cx, arguments[0]) &&
         elements_are_packed(as_cell(arguments[0])->elements))
         return arguments[0];
-    return runtime_append_spread(cx, (Value[]){from_cell(array_new(cx, 0)), arguments[0]}, 2);
+    return runtime_append_spread(
+        cx, (Value[]){from_cell(array_new(cx, 0)), arguments[0], arguments[1]}, 3);
 }
 
 static NEVER_INLINE Value throw_bad_callee_here(Context *cx, bool constructs) {

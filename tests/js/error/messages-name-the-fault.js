@@ -15,6 +15,9 @@ says(() => [class {}][0](), "Class constructor cannot be invoked");
 says(() => ({ count: shop.count } = shop.staff), "property 'count' of 'undefined'");
 says(() => ({ 7: shop.count } = null), "property '7' of 'null'");
 says(() => ({} = null), "Cannot destructure 'null'");
+says(() => [...shop.staff], "shop.staff is not iterable");
+says(() => Math.max(...shop.stock), "shop.stock is not iterable");
+says(() => Math.max(0, ...shop["stock"]), 'shop["stock"] is not iterable');
 says(() => Array.from(shop.staff), "undefined is not iterable");
 
 says(() => JSON.parse("<html>"), "Unexpected token '<' in JSON at position 0");
