@@ -27,7 +27,7 @@ Value not_iterable_message(Generation *g, const Ast *subject) {
 // Calls the method that is in `next`.                            #sec-getiteratorfrommethod
 static void call_iterator_method(Generation *g, const Iteration *iteration, Register iterable,
                                  const Ast *subject, Label *not_iterable) {
-    Label is_callable = {0};
+    Label is_callable = {0}, has_next = {0};
     BRANCH(E, &is_callable, IfTypeOf, iteration->next, TEST_FUNCTION, true);
     bind_label(E, not_iterable);
     emit_throw(g, INTRINSIC_type_error_prototype, not_iterable_message(g, subject));
@@ -36,6 +36,10 @@ static void call_iterator_method(Generation *g, const Iteration *iteration, Regi
     emit_type_error_unless(g, iteration->iterator, TEST_ANY_OBJECT,
                            "Result of the Symbol.iterator method is not an object");
     emit_get_named(g, iteration->next, iteration->iterator, ATOM(g->cx, next));
+    // A `next` that is no function is an error only once it is called.
+    BRANCH(E, &has_next, IfTypeOf, iteration->next, TEST_FUNCTION, true);
+    emit_runtime(g, iteration->next, RUNTIME_missing_next, NULL, 0);
+    bind_label(E, &has_next);
 }
 
 static void open_sync(Generation *g, const Iteration *iteration, Register iterable,
@@ -69,8 +73,6 @@ void iteration_open(Generation *g, const Iteration *iteration, Register iterable
     Label is_array = {0}, end = {0};
     BRANCH(E, &is_array, IfPlainArray, iterable, true);
     open_sync(g, iteration, iterable, subject);
-    BRANCH(E, &end, IfTypeOf, iteration->next, TEST_NUMBER, false);
-    emit_load(E, iteration->next, VALUE_UNDEFINED);
     emit_jump(E, &end);
     bind_label(E, &is_array);
     emit_move(E, iteration->iterator, iterable);

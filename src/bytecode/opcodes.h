@@ -149,7 +149,7 @@ enum {
     X(Throw,                "r",     OP_ENDS | OP_THROWS) \
     X(Catch,                "d",     0)         /* a termination passes every handler by */ \
     \
-    /* An iteration is two registers: an iterator and its `next` (undefined if that is a number), */ \
+    /* An iteration is two registers: an iterator and its `next`, which is always a function, */ \
     /* or a plain array and an int32 index, stepped by IfArrayDone, GetElement and Increment. */ \
     X(IfPlainArray,         "rbj",   0)         /* iterates_as_plain_array */ \
     X(IfIndex,              "rbj",   0)         /* r is an int32 */ \

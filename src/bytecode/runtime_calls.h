@@ -31,6 +31,7 @@
     X(call_spread)            /* callee, this, array */ \
     X(construct_spread)       /* callee, new.target, array */ \
     X(make_class)             /* constructor, heritage or the hole, name key or the hole => the prototype */ \
+    X(missing_next)           /* => a function that complains, in place of an iterator's `next` */ \
     X(close_iterator_quietly) /* the two registers of an iteration: after a throw, ignoring errors */ \
     X(call_maybe_eval)        /* callee, this, array of arguments, scope, the cell that compile_eval takes */ \
     X(has_with_binding)       /* object, name: honours Symbol.unscopables */ \

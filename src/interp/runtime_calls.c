@@ -290,6 +290,14 @@ Value runtime_construct_spread(Context *cx, const Value *arguments, uint32_t cou
     return construct(cx, arguments[0], arguments[1], list->cell.count, list->items);
 }
 
+static Value complain_of_next(Context *cx, Value self, const Args *args) {
+    return throw_type_error(cx, "The iterator does not provide a 'next' method");
+}
+
+Value runtime_missing_next(Context *cx, const Value *arguments, uint32_t count) {
+    return from_cell(native_function_new(cx, complain_of_next, ATOM(cx, empty), 0, 0));
+}
+
 Value runtime_close_iterator_quietly(Context *cx, const Value *arguments, uint32_t count) {
     if (is_exception(op_close_iterator(cx, arguments[0], arguments[1])))
         TRY(catch_exception(cx));

@@ -18,6 +18,13 @@ says(() => ({} = null), "Cannot destructure 'null'");
 says(() => [...shop.staff], "shop.staff is not iterable");
 says(() => Math.max(...shop.stock), "shop.stock is not iterable");
 says(() => Math.max(0, ...shop["stock"]), 'shop["stock"] is not iterable');
+for (const iterator of [[1, 2], { next: 0 }]) {
+  const shelf = { [Symbol.iterator]: () => iterator };
+  [] = shelf; // which never calls it
+  says(() => { for (const item of shelf); }, "does not provide a 'next' method");
+  says(() => { const [...items] = shelf; }, "does not provide a 'next' method");
+  says(() => (function* () { yield* shelf; })().next(), "does not provide a 'next' method");
+}
 says(() => Array.from(shop.staff), "undefined is not iterable");
 
 says(() => JSON.parse("<html>"), "Unexpected token '<' in JSON at position 0");
