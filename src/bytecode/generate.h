@@ -326,6 +326,10 @@ void generate_statement(Generation *g, Ast *node);
 void generate_statements(Generation *g, Ast *list);
 void generate_scope_body(Generation *g, const ScopeNode *scope, Ast *list);
 
+// generate_switch.c
+
+void generate_cases(Generation *g, Ast *cases, Register subject);
+
 // generate_function.c
 
 // Makes the Bytecode of a function whose body has been dropped.

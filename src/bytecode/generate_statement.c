@@ -4,8 +4,6 @@
 // forward to that, so each has a single header and a single back edge.
 #include "bytecode/generate.h"
 
-enum { FEWEST_TABLE_CASES = 4, MOST_TABLE_ENTRIES_PER_CASE = 8 };
-
 // Most statements that hold others are worth undefined unless one of those gives a value.
 static void clear_completion(Generation *g) {
     if (g->completion != NO_REGISTER)
@@ -90,49 +88,6 @@ static void generate_if(Generation *g, Ast *node) {
     if (node)
         generate_statement(g, node);
     bind_label(E, &end);
-}
-
-// Returns how many entries a jump table for the cases needs, or 0 if they should be compared.
-static uint32_t measure_jump_table(const Ast *cases, int32_t *least) {
-    int64_t greatest = INT32_MIN, count = 0;
-    *least = INT32_MAX;
-    for (const Ast *item = cases; item; item = item->next) {
-        int32_t value;
-        if (!item->test)
-            continue;
-        if (!is_int32_literal(item->test, &value))
-            return 0;
-        *least = MIN(*least, value);
-        greatest = MAX(greatest, value);
-        count++;
-    }
-    int64_t size = greatest - *least + 1;
-    bool is_dense = size <= count * MOST_TABLE_ENTRIES_PER_CASE && size <= UINT16_MAX;
-    return count >= FEWEST_TABLE_CASES && is_dense ? (uint32_t)size : 0;
-}
-
-static void generate_cases(Generation *g, Ast *cases, Register subject) {
-    int32_t least;
-    uint32_t table_size = E->is_reachable ? measure_jump_table(cases, &least) : 0;
-    uint32_t table = table_size ? emit_switch(E, subject, least, table_size) : 0;
-    VECTOR(Label) labels = {0};
-    Label fallback = {0};
-    for (Ast *item = cases; item; item = item->next) {
-        VECTOR_PUSH(E->arena, &labels, (Label){0});
-        if (item->test && !table_size)
-            generate_case_test(g, subject, item->test, &VECTOR_LAST(&labels));
-    }
-    emit_jump(E, &fallback);
-    if (table_size)
-        mark_offset(E); // the jump stays, since the table's gaps lead to it
-    Label *label = labels.items;
-    for (Ast *item = cases; item; item = item->next, label++) {
-        bind_label(E, item->test ? label : &fallback);
-        if (item->test && table_size)
-            bind_switch_case(E, table, (int32_t)item->test->number);
-        generate_statements(g, item->body);
-    }
-    bind_label(E, &fallback);
 }
 
 static NEVER_INLINE void generate_switch(Generation *g, Ast *node) {

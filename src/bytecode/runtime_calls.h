@@ -7,6 +7,7 @@
 #define RUNTIME_CALLS(X) \
     X(throw_error)            /* IntrinsicId of the error's prototype, message */ \
     X(refuse_derived_result)  /* whether the constructor returned a primitive, or else never bound `this` */ \
+    X(find_case)              /* value, a table as in case_table.h => the number of its case */ \
     X(to_object)              /* value */ \
     X(require_coercible)      /* value, the first key or undefined: for destructuring */ \
     X(delete_property)        /* base, key, strict */ \

@@ -1,6 +1,7 @@
 // runtime_calls.c: the operations behind the Runtime instruction that need only objects.
 // See bytecode/runtime_calls.h for the arguments of each.
 
+#include "bytecode/case_table.h"
 #include "interp/cache.h"
 #include "interp/frame.h"
 #include "interp/instructions.h"
@@ -47,6 +48,10 @@ Value runtime_refuse_derived_result(Context *cx, const Value *arguments, uint32_
     if (as_boolean(arguments[0]))
         return throw_type_error(caller, "Derived constructors may only return object or undefined");
     return op_throw_uninitialized(caller, string_from_ascii(cx, "this"));
+}
+
+Value runtime_find_case(Context *cx, const Value *arguments, uint32_t count) {
+    return from_int32(case_table_find(cx, (const Values *)as_cell(arguments[1]), arguments[0]));
 }
 
 Value runtime_to_object(Context *cx, const Value *arguments, uint32_t count) {
