@@ -39,12 +39,12 @@ static BitSet new_register_set(const BytecodeAnalysis *analysis) {
     return bitset_new(analysis->arena, analysis->bytecode->register_count);
 }
 
-// How many places the instruction can jump to, and the n-th of them.
 static bool is_switch(const Instruction *instruction) {
     return instruction->decoded.opcode == OP_Switch ||
            instruction->decoded.opcode == OP_ResumeSwitch;
 }
 
+// How many places the instruction can jump to, and the n-th of them.
 static uint32_t target_count(const Instruction *instruction) {
     return is_switch(instruction) ? instruction->decoded.operands[3] : instruction->jumps;
 }

@@ -1,4 +1,4 @@
-// analysis.h: what the optimizing compiler must know of a function before it walks it.
+// analysis.h: liveness and loops, for the optimizing compiler and for what a Suspend saves.
 #pragma once
 
 #include "base/bitset.h"

@@ -28,13 +28,11 @@ typedef enum {
     FUNCTION_ARROW = 2,
     FUNCTION_GENERATOR = 4,
     FUNCTION_ASYNC = 8,
-    FUNCTION_CONSTRUCTOR = 16, // has [[Construct]]
-    FUNCTION_CLASS_CONSTRUCTOR =
-        32,                  // gets `prototype` from make_class; its own code refuses a call
-    FUNCTION_TOP_LEVEL = 64, // a script, a module or eval code
+    FUNCTION_CONSTRUCTOR = 16,       // has [[Construct]]
+    FUNCTION_CLASS_CONSTRUCTOR = 32, // make_class gives it `prototype`; its code refuses a call
+    FUNCTION_TOP_LEVEL = 64,         // a script, a module or eval code
     FUNCTION_SIMPLE_PARAMETERS = 128,
-    FUNCTION_BUILTIN =
-        256, // its source and its frames are hidden; it gets feedback for each call site
+    FUNCTION_BUILTIN = 256, // hides its source and frames; has feedback for each call site
 } FunctionFlags;
 
 // A table of these is in order, and no two ranges overlap.

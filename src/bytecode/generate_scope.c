@@ -142,6 +142,7 @@ void scope_make_functions(Generation *g, const ScopeNode *scope) {
         Place place = place_of_variable(g, binding);
         Register top = E->top;
         Register closure = place.kind == PLACE_REGISTER ? place.base : new_register(E);
+        // Only a default export can lack a name of its own.
         generate_closure(g, node->function, closure, ATOM(g->cx, default));
         place_initialize(g, &place, closure);
         E->top = top;

@@ -53,8 +53,7 @@ typedef struct {
     CacheEntry first;
     Cell *more; // its Routine, or a cell that names the Routine and holds the other entries
     Key key;
-    uint32_t element_kinds; // a bit for each ElementsKind indexed; a store adds the kind that it
-                            // left too
+    uint32_t element_kinds; // a bit for each ElementsKind indexed, or left behind by a store
     uint8_t state;          // CacheState, of named access; one that cannot be cached is megamorphic
     uint8_t keyed;
     uint8_t stored; // the Seen of the elements stored
@@ -77,8 +76,7 @@ typedef enum {
 
 typedef struct {
     Value target;
-    Value private_copy; // of a FUNCTION_BUILTIN target: called in its place, with a Routine of its
-                        // own
+    Value private_copy; // called in place of a FUNCTION_BUILTIN target; has its own Routine
     uint32_t count;     // saturates
     uint8_t state;
 } CallSite;

@@ -18,8 +18,8 @@ Value op_define_private(Context *cx, Value base, Value name, Value value, Proper
 Value op_get_prototype(Context *cx, Value object);
 Value throw_nullish_base(Context *cx, Value base, Value key, bool is_store); // of `base[key]`
 
-// `index` is that of the GlobalCache.
 Binding *global_property_binding(Context *cx, Key name, bool for_store); // or NULL
+// `index` is that of the GlobalCache.
 Value op_get_global(Context *cx, Routine *routine, uint32_t index, bool for_typeof);
 Value op_set_global(Context *cx, Routine *routine, uint32_t index, Value value);
 Value op_throw_uninitialized(Context *cx, Value name);

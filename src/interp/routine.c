@@ -14,9 +14,8 @@ static KnownShape closure_shape_for(uint16_t flags) {
 Routine *routine_new(Context *cx, Bytecode *bytecode) {
     Shape *shape = context_shape(cx, closure_shape_for(bytecode->flags));
     Routine *routine = heap_allocate(heap_of(cx), KIND_ROUTINE, sizeof *routine);
-    routine->entries.entry = interp_entry;
-    routine->entries.direct = cx->runtime->direct_fallback;
     routine->context = cx;
+    routine_enter_interpreter(routine);
     routine->bytecode = bytecode;
     routine->closure_shape = shape;
     routine->closure_flags =

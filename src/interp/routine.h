@@ -53,9 +53,8 @@ struct Routine {
     Bytes *storage;
     uint8_t *sites;
     LiteralSite *literal_sites;
-    Routine **children; // each made by `routine_child`
-    uint8_t
-        *saved_seen; // for each register of the SuspensionPlan, the Seen that Resume has restored
+    Routine **children;  // each made by `routine_child`
+    uint8_t *saved_seen; // what Resume has restored to each register of the SuspensionPlan
 
     // The Tier's own.
     Cell *code, *osr_code;

@@ -114,7 +114,7 @@ static NEVER_INLINE ParseResult parse_top(Parser *p) {
     Ast *outer_private_names = collect_outer_private_names(p);
     Outline outline = {p->summaries.items, p->captures.items, p->outline_names.items,
                        p->summaries.count, p->captures.count, p->outline_names.count};
-    return (ParseResult){top, p->module, outline, p->lexer.names, outer_private_names};
+    return (ParseResult){top, p->module, outline, outer_private_names};
 }
 
 ParseResult parse_source(const ParseRequest *request) {
@@ -132,7 +132,7 @@ static NEVER_INLINE ParseResult parse_summarized(Parser *p, uint32_t summary) {
     p->next_summary = summary + 1;
     lexer_seek(&p->lexer, function->start);
     parse_parameters_and_body(p, function);
-    return (ParseResult){.function = function, .outline = p->outline, .names = p->lexer.names};
+    return (ParseResult){.function = function};
 }
 
 ParseResult parse_function_again(const ParseRequest *request, Outline outline, uint32_t summary) {

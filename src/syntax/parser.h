@@ -26,8 +26,7 @@ typedef struct {
 typedef struct {
     FunctionNode *function; // NULL after an error
     ModuleNode module;
-    Outline outline;
-    NameTable names;
+    Outline outline;          // only from `parse_source`
     Ast *outer_private_names; // those that a direct eval uses and does not declare
     ParseError error;
 } ParseResult;
