@@ -182,6 +182,7 @@ static void finish_class(Parser *p, const ClassState *state, const Ast *node) {
 
 // class BindingIdentifier? (extends LeftHandSideExpression)? { ClassElement* }
 Ast *parse_class(Parser *p, bool needs_name) {
+    check_depth(p);
     Ast *node = ast_new(p, AST_CLASS, here(p));
     ClassNode *class = node->class_node = ARENA_NEW(p->tree, ClassNode);
     ClassState state = {class};

@@ -22,4 +22,5 @@ assertEqual(evaluate(nest("(a = ", "1", ") => a", 100)).length, 0);
 
 for (const [open, close] of [["(", ")"], ["[", "]"], ["{", "}"], ["!", ""], ["a=>", ""], ["new ", ""]])
   assertThrows(RangeError, () => evaluate(nest(open, "1", close, 300000)), open);
+assertThrows(RangeError, () => evaluate(nest("class A { static {", "", "} }", 300000)));
 assertThrows(RangeError, () => evaluate("one" + ".a".repeat(300000)));
