@@ -204,14 +204,10 @@ Value compile_dynamic_function(Context *cx, Source *source, uint32_t parameters_
     return run_job(cx, source, &(Job){request, finish_lone_function});
 }
 
-static Value summarize_builtin(Context *cx, Source *source, Bytecode *stub) {
+static Value summarize_builtin(Context *cx, Bytecode *stub) {
     ParseRequest request = {GOAL_METHOD, .traits = TRAIT_SCRIPT | TRAIT_STRICT};
-    return run_job(cx, source,
+    return run_job(cx, stub->source,
                    &(Job){request, finish_lone_function, .bytecode = stub, .is_builtin = true});
-}
-
-Value compile_builtin(Context *cx, Source *source) {
-    return compile_function(cx, (Bytecode *)as_cell(TRY(summarize_builtin(cx, source, NULL))));
 }
 
 static Value finish_function(Compilation *compilation, const Job *job) {
@@ -224,7 +220,7 @@ Value compile_function(Context *cx, Bytecode *bytecode) {
     if (bytecode->code)
         return from_cell(bytecode);
     if (!bytecode->summary) // a built-in that has not been looked at
-        TRY(summarize_builtin(cx, bytecode->source, bytecode));
+        TRY(summarize_builtin(cx, bytecode));
     const Surroundings *surroundings = (const Surroundings *)bytecode->summary;
     Job job = {{.traits = (uint32_t)as_int32(surroundings->traits)},
                finish_function,

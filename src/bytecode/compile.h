@@ -20,11 +20,9 @@ Value compile_eval(Context *cx, Source *source, Cell *site);
 // `parameters_end`. Returns the function's own Bytecode.
 Value compile_dynamic_function(Context *cx, Source *source, uint32_t parameters_end);
 
-// `source` is one strict method, "name(a, b) { ... }". Its free names are read by GetGlobal, which
-// for FUNCTION_BUILTIN code finds only the engine's private intrinsics, never the global object.
-Value compile_builtin(Context *cx, Source *source);
-
-// Fills in the rest of a function that has only been parsed.
+// Fills in the rest of a function that has only been parsed, or of a FUNCTION_BUILTIN that has not.
+// A built-in's source is one strict method, "name(a, b) { ... }", in which a free name is one of
+// the engine's private intrinsics, never a global.
 Value compile_function(Context *cx, Bytecode *bytecode);
 
 // A module's variables that are imported or exported are Bindings, numbered from 0.
