@@ -294,8 +294,6 @@ void jit_attach(Runtime *runtime) {
     heap_add_hook(&runtime->heap, &runtime->jit->roots);
     runtime->tier = &tier;
     runtime->upcalls.invalidate_code = invalidate_code;
-    runtime->native_entry.direct = runtime->bound_entry.direct = runtime->proxy_entry.direct =
-        runtime->direct_fallback;
 }
 
 void jit_prepare_withdrawal(Context *cx) {

@@ -2,7 +2,7 @@
 #include "jit/job.h"
 
 #include "jit/pipeline.h"
-#include "jit/watch/journal.h"
+#include "jit/watch/watch.h"
 
 static bool assumptions_hold(const Graph *g) {
     VECTOR_FOR_EACH (watchpoint, &g->watchpoints) {
@@ -23,7 +23,7 @@ static size_t building_allowance(const Routine *routine) {
 // Building can itself end an assumption that it made earlier, by adding a transition to a shape.
 // Each such event happens once, so a few more attempts are enough.
 static Graph *build(Arena *arena, BuildRequest request) {
-    request.journal = journal_open(arena, request.routine);
+    request.journal = watch_begin(arena, request.routine);
     request.most_memory = arena->memory->used + building_allowance(request.routine);
     Graph *g = build_graph(arena, &request);
     for (int attempts = 8; attempts && g->is_built && !assumptions_hold(g); attempts--)
@@ -54,7 +54,7 @@ Job *job_build(Backend *backend, const BuildRequest *request, uint32_t number) {
     const char *name = bytecode_label(cx, request->routine->bytecode);
     g->name = memcpy(arena_reserve(arena, strlen(name) + 1), name, strlen(name) + 1);
     if (g->is_built)
-        journal_note_graph(g, "build");
+        watch_pass(g, "build");
 
     Job *job = ARENA_NEW(arena, Job);
     *job = (Job){{.exhausted = give_up},  .backend = backend, .graph = g,
@@ -99,8 +99,8 @@ Code *job_install(Job *job, bool *may_retry) {
     if (!job->failure && !*may_retry)
         code = backend_install(job->backend, g, job->machine_code);
     if (!*may_retry)
-        journal_close(g, job->number, code,
-                      job->failure ? job->failure : "executable memory was refused");
+        watch_end(g, job->number, code,
+                  job->failure ? job->failure : "executable memory was refused");
     runtime->phase = PHASE_RUNNING;
     arena_close(arena);
     heap_resume(&runtime->heap);

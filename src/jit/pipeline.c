@@ -6,7 +6,7 @@
 
 #include "jit/graph/verify.h"
 #include "jit/opt/passes.h"
-#include "jit/watch/journal.h"
+#include "jit/watch/watch.h"
 
 typedef struct {
     const char *name;
@@ -58,7 +58,7 @@ void run_pipeline(Graph *g, const Options *options) {
             continue;
         if (!pass->is_for_loops || graph_has_loops(g))
             pass->run(g);
-        journal_note_graph(g, pass->name);
+        watch_pass(g, pass->name);
         verify(g, pass->name, pass->leaves);
     }
 }

@@ -5,7 +5,7 @@
 #include "jit/backend/register_allocator.h"
 #include "jit/backend/selector.h"
 #include "jit/deopt/code.h"
-#include "jit/watch/journal.h"
+#include "jit/graph/journal.h"
 #include "object/watchpoint.h"
 
 struct MachineCode {
@@ -75,7 +75,7 @@ MachineCode *backend_generate(Backend *backend, Graph *g) {
                                         backend->space.base,
                                         selector.uses_argument_vector};
     generate_code(&result->generator);
-    journal_note_code(g, "emit", &result->generator);
+    journal_note_code(g, "emit", result->generator.buffer, result->generator.instructions_end);
     return result;
 }
 

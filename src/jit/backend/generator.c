@@ -2,7 +2,7 @@
 #include "jit/backend/generator.h"
 
 #include "jit/backend/moves.h"
-#include "jit/watch/journal.h"
+#include "jit/graph/journal.h"
 
 enum { LOOP_ALIGNMENT = 32 };
 
@@ -187,7 +187,7 @@ static void emit_block(CodeGenerator *g, MoveSequencer *sequencer) {
     code_buffer_bind(g->buffer, g->labels[g->block->index]);
     for (uint32_t i = code->first; i < code->end; i++) {
         const Instruction *instruction = &g->list->instructions.items[i];
-        journal_note_instruction(g, instruction);
+        journal_note_node(g->graph, g->buffer, instruction->origin);
         emit_moves(g, sequencer, &instruction->moves);
         switch (instruction->opcode) {
         case MACHINE_NOTHING: break;
@@ -224,15 +224,15 @@ void generate_code(CodeGenerator *g) {
     emit_blocks(g);
     VECTOR_FOR_EACH (path, &g->slow_paths) {
         code_buffer_bind(g->buffer, path->entry);
-        journal_note_instruction(g, path->instruction);
+        journal_note_node(g->graph, g->buffer, path->instruction->origin);
         target_emit_slow_path(g, path->instruction, path->back);
     }
     VECTOR_FOR_EACH (exit, &g->exits) {
         code_buffer_bind(g->buffer, exit->entry);
-        journal_note_instruction(g, exit->instruction);
+        journal_note_node(g->graph, g->buffer, exit->instruction->origin);
         emit_exit(g, exit->instruction);
     }
-    journal_note_instruction(g, NULL);
+    journal_note_node(g->graph, g->buffer, NO_NODE);
     target_end(g);
     g->lazy_exit = label_here(g);
     target_emit_exit(g, NULL);

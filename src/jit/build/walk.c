@@ -3,7 +3,7 @@
 // At each offset: join the jumps that wait there, build the loop header and the OSR entry, then the
 // instruction, whose exceptions go to the handler for that offset. With no path, it is unreachable.
 #include "jit/build/builder.h"
-#include "jit/watch/journal.h"
+#include "jit/graph/journal.h"
 
 static void build_invocation(Builder *b, Ref self, Ref new_target, uint32_t list) {
     Invocation call = {operand(b, 1), self, new_target, operand_list(b, list),

@@ -14,6 +14,7 @@ struct Backend {
     CodeSpace space;
     uint32_t features;
     bool knows_features;
+    uint64_t exits[EXIT_REASON_COUNT]; // how many there have been, but for forced ones
 };
 
 struct Code {

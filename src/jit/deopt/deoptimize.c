@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 #include "jit/deopt/code.h"
-#include "jit/watch/tally.h"
 #include "object/error.h"
 
 typedef struct {
@@ -184,7 +183,7 @@ static void report_exit(Code *code, const Exit *exit, const Frame *innermost) {
     if (exit->kind == EXIT_KIND_FORCED)
         runtime->stress_deopt_countdown = runtime->options.stress_deopt;
     else
-        tally_exit(runtime, exit->reason);
+        code->backend->exits[exit->reason]++;
     if (exit->kind == EXIT_KIND_GUARD) {
         ExitSite site = {tables_routine(code->tables, exit->site_routine), exit->site_offset,
                          exit->reason};

@@ -146,8 +146,7 @@ static void write_instruction(void *data, uint32_t offset, const char *mnemonic,
     const Journal *journal = listing->journal;
     const CodeMark *marks = journal->marks.items;
     while (listing->marks_passed < journal->marks.count &&
-           code_buffer_position(journal->generator->buffer, marks[listing->marks_passed].label) <=
-               offset)
+           code_buffer_position(journal->code, marks[listing->marks_passed].label) <= offset)
         listing->marks_passed++;
     char text[256];
     snprintf(text, sizeof text, "%5x  %-8s %s", offset, mnemonic, operands);
@@ -166,7 +165,7 @@ void page_write(const Graph *g, uint32_t number, const Code *code) {
     write_passes(out, g->journal);
     fputs(",\"code\":[", out);
     if (code && options->disassemble)
-        options->disassemble(code->start, journal_instructions_size(g->journal), write_instruction,
+        options->disassemble(code->start, g->journal->instructions_size, write_instruction,
                              &(Listing){out, g->journal});
     fputs("]}</script>\n", out);
     fflush(out);

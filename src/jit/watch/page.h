@@ -1,7 +1,7 @@
 // page.h: a compilation as data for the page of --graph-html.
 #pragma once
 
-#include "jit/watch/journal.h"
+#include "jit/watch/watch.h"
 
 // The graph as it is now, in the graph's arena. Reads no heap.
 Snapshot *page_take_snapshot(Graph *g);

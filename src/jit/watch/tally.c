@@ -1,8 +1,8 @@
-// tally.c: adding up journals and exits.
+// tally.c: adding up journals, and writing the totals.
 #include "jit/watch/tally.h"
 
 #include "jit/deopt/code.h"
-#include "jit/watch/journal.h"
+#include "jit/graph/journal.h"
 
 enum { MOST_STEPS = 64 };
 
@@ -11,7 +11,6 @@ typedef struct Tally {
     size_t units, nodes, code_bytes;
     Step steps[MOST_STEPS]; // in the order that they were first taken
     uint32_t step_count;
-    uint64_t exits[EXIT_REASON_COUNT];
 } Tally;
 
 static Tally *tally_of(Runtime *runtime) {
@@ -46,10 +45,15 @@ void tally_compilation(const Graph *g, const Code *code) {
         add_step(tally, *step);
 }
 
-void tally_exit(Runtime *runtime, ExitReason reason) {
-    Tally *tally = tally_of(runtime);
-    if (tally)
-        tally->exits[reason]++;
+static void write_exits(const Backend *backend, FILE *out) {
+    uint64_t exits = 0;
+    for (int reason = 0; reason < EXIT_REASON_COUNT; reason++)
+        exits += backend->exits[reason];
+    fprintf(out, "\nDeoptimizations: %llu\n", (unsigned long long)exits);
+    for (int reason = 0; reason < EXIT_REASON_COUNT; reason++)
+        if (backend->exits[reason])
+            fprintf(out, "  %-38s %9llu\n", exit_reason_text[reason],
+                    (unsigned long long)backend->exits[reason]);
 }
 
 void tally_write(const Runtime *runtime, FILE *out) {
@@ -60,18 +64,11 @@ void tally_write(const Runtime *runtime, FILE *out) {
             tally->loops, tally->abandoned);
     fprintf(out, "  %zu units of bytecode, %zu nodes, %zu bytes of code\n", tally->units,
             tally->nodes, tally->code_bytes);
-    uint64_t total = 0, exits = 0;
+    uint64_t total = 0;
     for (uint32_t i = 0; i < tally->step_count; i++)
         total += tally->steps[i].nanoseconds;
     for (const Step *step = tally->steps; step < tally->steps + tally->step_count; step++)
         fprintf(out, "  %-38s %9.2f ms %5.1f%%\n", step->name, (double)step->nanoseconds / 1e6,
                 100 * (double)step->nanoseconds / (double)MAX(total, 1));
-
-    for (int reason = 0; reason < EXIT_REASON_COUNT; reason++)
-        exits += tally->exits[reason];
-    fprintf(out, "\nDeoptimizations: %llu\n", (unsigned long long)exits);
-    for (int reason = 0; reason < EXIT_REASON_COUNT; reason++)
-        if (tally->exits[reason])
-            fprintf(out, "  %-38s %9llu\n", exit_reason_text[reason],
-                    (unsigned long long)tally->exits[reason]);
+    write_exits(runtime->backend, out);
 }

@@ -5,9 +5,8 @@
 
 #include "jit/backend/backend.h"
 
-// These count only under `Options.stats`.
+// Counts only under `Options.stats`.
 void tally_compilation(const Graph *g, const Code *code);
-void tally_exit(Runtime *runtime, ExitReason reason);
 
 void tally_write(const Runtime *runtime, FILE *out);
 void tally_free(Runtime *runtime);

@@ -1,5 +1,5 @@
-// journal.c: timing a compilation's steps, and showing what came of it.
-#include "jit/watch/journal.h"
+// watch.c: the traces, listings and dumps of a compilation.
+#include "jit/watch/watch.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -11,7 +11,7 @@
 #include "jit/watch/page.h"
 #include "jit/watch/tally.h"
 
-Journal *journal_open(Arena *arena, const Routine *routine) {
+Journal *watch_begin(Arena *arena, const Routine *routine) {
     const Options *options = &routine->context->runtime->options;
     if (!options->trace_jit && !options->trace_deopt && !options->print_graph &&
         !options->print_code && !options->dump_code && !options->perf_map && !options->stats &&
@@ -25,21 +25,7 @@ Journal *journal_open(Arena *arena, const Routine *routine) {
     return journal;
 }
 
-void journal_resume(const Graph *g) {
-    if (g->journal)
-        g->journal->step_start = os_thread_nanoseconds();
-}
-
-void journal_note(const Graph *g, const char *step) {
-    Journal *journal = g->journal;
-    if (!journal)
-        return;
-    uint64_t now = os_thread_nanoseconds();
-    VECTOR_PUSH(g->arena, &journal->steps, (Step){step, now - journal->step_start});
-    journal->step_start = now;
-}
-
-void journal_note_graph(Graph *g, const char *pass) {
+void watch_pass(Graph *g, const char *pass) {
     journal_note(g, pass);
     if (!g->journal || !g->journal->is_shown)
         return;
@@ -51,34 +37,6 @@ void journal_note_graph(Graph *g, const char *pass) {
         VECTOR_LAST(&g->journal->steps).graph = page_take_snapshot(g);
     g->origin = 0;
     journal_resume(g);
-}
-
-void journal_note_code(const Graph *g, const char *step, const CodeGenerator *generator) {
-    journal_note(g, step);
-    if (g->journal)
-        g->journal->generator = generator;
-}
-
-void journal_note_origin(Graph *g, const Bytecode *bytecode, uint32_t offset) {
-    Journal *journal = g->journal;
-    if (!journal || !journal->is_for_page)
-        return;
-    VECTOR_PUSH(g->arena, &journal->origins, (Origin){bytecode, offset});
-    g->origin = journal->origins.count <= UINT16_MAX ? journal->origins.count : 0;
-}
-
-void journal_note_instruction(const CodeGenerator *generator, const Instruction *instruction) {
-    Journal *journal = generator->graph->journal;
-    if (!journal || !journal->is_for_page)
-        return;
-    CodeMark mark = {code_buffer_label(generator->buffer),
-                     instruction ? instruction->origin : NO_NODE};
-    code_buffer_bind(generator->buffer, mark.label);
-    VECTOR_PUSH(generator->graph->arena, &journal->marks, mark);
-}
-
-size_t journal_instructions_size(const Journal *journal) {
-    return code_buffer_position(journal->generator->buffer, journal->generator->instructions_end);
 }
 
 static void trace_compilation(const Graph *g, uint32_t number) {
@@ -98,7 +56,7 @@ static void print_instruction(void *data, uint32_t offset, const char *mnemonic,
 }
 
 static void print_code(const Graph *g, const Code *code) {
-    size_t size = journal_instructions_size(g->journal);
+    size_t size = g->journal->instructions_size;
     fprintf(stderr, "code for %s", g->name);
     if (g->osr_offset != NOT_OSR)
         fprintf(stderr, ", entered at %u", g->osr_offset);
@@ -115,7 +73,7 @@ static void dump_code(const Graph *g, uint32_t number, const Code *code) {
         if (!isalnum((unsigned char)*c) && *c != '$')
             *c = '_';
     snprintf(path, sizeof path, "%s/%s.%u.bin", g->journal->options->dump_code, name, number);
-    size_t size = journal_instructions_size(g->journal);
+    size_t size = g->journal->instructions_size;
     FILE *file = fopen(path, "wb");
     bool written = file && fwrite(code->start, 1, size, file) == size;
     if ((file && fclose(file) != 0) || !written)
@@ -139,7 +97,7 @@ static void add_to_perf_map(const Graph *g, const Code *code) {
             code->size, name);
 }
 
-void journal_close(const Graph *g, uint32_t number, const Code *code, const char *failure) {
+void watch_end(const Graph *g, uint32_t number, const Code *code, const char *failure) {
     if (!g->journal)
         return;
     const Options *options = g->journal->options;
