@@ -101,7 +101,7 @@ endif()
 
 if(FANJET_JIT_TARGET)
   foreach(first_seed 0 100)
-    add_script_test(fuzz/loop-nests:${first_seed} fuzz/compare.sh ${fanjet} ${first_seed} 100)
+    add_script_test(fuzz/loop-nests:${first_seed} fuzz/compare-nests.sh ${fanjet} ${first_seed} 100)
   endforeach()
   add_script_test(fuzz/strangers ${fanjet} --jit-eager fuzz/strangers.mjs 0 61)
   add_script_test(fuzz/regexps fuzz/compare-regexps.sh ${fanjet} 0 2000

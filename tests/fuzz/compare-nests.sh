@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# compare.sh FANJET FIRST_SEED COUNT
+# compare-nests.sh FANJET FIRST_SEED COUNT
 # Runs generated loop nests in the interpreter and in each compiling mode, and fails if they differ,
 # if a compilation is abandoned, or if the programs are not in fact entered by OSR.
 set -euo pipefail
