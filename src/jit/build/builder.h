@@ -235,7 +235,8 @@ CallInfo *call_info(Builder *b, CallInfo info);
 #define CALL_OUT(b, type, function, signature, ...)                                            \
     call_c(b, (CallInfo){function, #function, "w" signature, CALL_REENTERS}, REP_TAGGED, type, \
            REFS(address(b, (b)->cx), __VA_ARGS__))
-// `function(...)`, which cannot throw, run JavaScript or fire a watchpoint.
+// `function(...)`, which cannot throw, run JavaScript or fire a watchpoint. Making an intrinsic or
+// a known shape can fire one, so the builder asks first for those that the function uses.
 #define CALL_LEAF(b, flags, rep, type, function, signature, ...) \
     call_c(b, (CallInfo){function, #function, signature, flags}, rep, type, REFS(__VA_ARGS__))
 

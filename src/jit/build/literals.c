@@ -52,6 +52,7 @@ Ref build_array_object(Builder *b, Cell header, Ref data, Ref length, Ref capaci
 
 // An empty array is about to be filled, so it starts with a little room.
 Ref build_array(Builder *b, ElementsKind kind, const Ref *values, uint32_t count) {
+    const Shape *shape = context_shape(b->cx, SHAPE_ARRAY); // the leaf must not be the first to ask
     if (count > MOST_INLINE_ITEMS || kind == ELEMENTS_NONE) {
         CallInfo info = {array_from_values, "array_from_values", "wi",
                          CALL_REMOVABLE,    .array_position = 1, .array_count = count};
@@ -64,8 +65,7 @@ Ref build_array(Builder *b, ElementsKind kind, const Ref *values, uint32_t count
                    : kind == ELEMENTS_INT32  ? checked_int32(b, values[i])
                                              : values[i];
     uint32_t capacity = count ? count | 1 : EMPTY_ARRAY_ROOM;
-    Cell header = {
-        .shape = context_shape(b->cx, SHAPE_ARRAY)->id, .kind = KIND_ARRAY, .elements = kind};
+    Cell header = {.shape = shape->id, .kind = KIND_ARRAY, .elements = kind};
     return build_array_object(b, header, build_storage(b, kind, items, count, capacity),
                               int32(b, (int32_t)count), int32(b, (int32_t)capacity));
 }

@@ -41,6 +41,8 @@ Ref build_coerce_this(Builder *b, Ref self) {
     if (graph_is(b->g, self, TYPE_OBJECT) ||
         (!(seen_here(b) & ~SEEN_OBJECT) && may_assume(b, EXIT_WRONG_TYPE)))
         return guard_seen(b, self, SEEN_OBJECT);
+    for (ShapeId id = SHAPE_ID_STRING; id < SHAPE_ID_FIRST_OBJECT; id++)
+        primitive_prototype(b->cx, id); // which the leaf must not be the first to ask for
     Join done = {0};
     leave_if(b, test_type(b, self, TEST_ANY_OBJECT), HINT_NONE, &done, self);
     return arrive(b, &done,

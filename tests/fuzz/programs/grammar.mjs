@@ -267,6 +267,7 @@ export const EXPRESSIONS = {
     ((...~a) => ~a[$index<function>] ?? ~a.length)($num, $int)
     (function (~a) { ~a = $int<function a:int>; return arguments[0] - arguments.length; })($num, $int)
     (function () { return $fn<function>.apply(this, arguments); })($int, $num)
+    (function () { return typeof this === "object" ? 1 : 0; }).call($seldom ? $literal : null)
     $arr.at($int % 9)
     $arr.$sequence().next().value
     times($num, $num)

@@ -194,6 +194,7 @@ static Ref build_with_length(Builder *b, Ref length) {
         return NO_NODE;
     length = checked_int32(b, length);
     guard(b, pure(b, IR_I32LessEqual, int32(b, 0), length), EXIT_WRONG_TYPE);
+    context_shape(b->cx, SHAPE_ARRAY); // which the leaf must not be the first to ask for
     return CALL_LEAF(b, CALL_REMOVABLE, REP_TAGGED, TYPE_OTHER_OBJECT, new_holes, "wi",
                      address(b, b->cx), length);
 }

@@ -100,7 +100,11 @@ static Ref step_array(Builder *b, Ref iterator) {
 }
 
 static Ref build_keyed_iterator(Builder *b, const Intrinsic *it) {
-    guard_kind(b, it->call.self, it->native->magic & 0xff);
+    CellKind kind = it->native->magic & 0xff;
+    guard_kind(b, it->call.self, kind);
+    // The leaf must not be the first to ask for it.
+    context_intrinsic(b->cx, kind == KIND_MAP ? INTRINSIC_map_iterator_prototype
+                                              : INTRINSIC_set_iterator_prototype);
     Ref iteration = int32(b, it->native->magic >> 8);
     Ref iterator = CALL_LEAF(b, CALL_REMOVABLE, REP_TAGGED, TYPE_OTHER_OBJECT, keyed_iterator_new,
                              "wvi", address(b, b->cx), it->call.self, iteration);
