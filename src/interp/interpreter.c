@@ -358,8 +358,9 @@ branch_int:
     OP(IfTypeOf)      BRANCH(test_type(R(1), pc[2]));
     OP(Jump)          JUMP(WIDE(1));
     OP(Loop) {
-        if (unlikely((uintptr_t)__builtin_frame_address(0) < stack_limit(cx->runtime)))
-            ATTEMPT(runtime_handle_stack_check(cx));
+        // Not a test of the stack: an exit may have built this frame past the limit.
+        if (unlikely(stack_limit(cx->runtime) == STACK_LIMIT_INTERRUPT))
+            THROW(throw_value(cx, VALUE_TERMINATION));
         pc += WIDE(1);
         if (likely(--routine->loop_budget > 0))
             DISPATCH();
