@@ -1,7 +1,7 @@
 // generate_assignment.c: assignments, updates, and binding values to patterns.
 #include "bytecode/generate.h"
 
-// A swap's targets are generated twice, so their size is bounded.
+// Each of a swap's values takes a register, so its size is bounded.
 enum { LONGEST_SWAP_PATTERN = 120 };
 
 static bool is_pattern(const Ast *node) {
@@ -263,15 +263,16 @@ static void bind_pattern(Generation *g, Ast *pattern, Register value, BindMode m
     E->top = top;
 }
 
-static bool is_swap(const Ast *pattern, const Ast *value) {
+// Any other target could run a script, which could give array iterators a `return` to be called.
+static bool is_swap(const Generation *g, const Ast *pattern, const Ast *value, BindMode mode) {
     if (pattern->kind != AST_ARRAY || value->kind != AST_ARRAY ||
         (pattern->flags | value->flags) & AST_HAS_SPREAD ||
-        pattern->end - pattern->start > LONGEST_SWAP_PATTERN)
+        pattern->end - pattern->start > LONGEST_SWAP_PATTERN ||
+        !has_only_plain_names(g, pattern, mode))
         return false;
     const Ast *target = pattern->list, *item = value->list;
     for (; target && item; target = target->next, item = item->next) {
-        if (item->kind == AST_HOLE || target->kind == AST_HOLE || target->kind == AST_ASSIGN ||
-            is_pattern(target))
+        if (item->kind == AST_HOLE || target->kind == AST_HOLE)
             return false;
     }
     return !target && !item;
@@ -327,7 +328,7 @@ static Register assign(Generation *g, Ast *target, Ast *value, BindMode mode) {
 
 void generate_binding(Generation *g, Ast *target, Ast *value, BindMode mode) {
     Register top = E->top;
-    if (is_swap(target, value))
+    if (is_swap(g, target, value, mode))
         generate_swap(g, target, value, mode);
     else
         assign(g, target, value, mode);

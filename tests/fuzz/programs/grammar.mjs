@@ -795,6 +795,7 @@ export const EXPRESSIONS = {
     delete $obj.$field
     delete @arr[$index]
     [@@int=a, @@int=b] = [~b, ~a]
+    [@obj=a.x, @arr=b[$index]] = [~b[$index], ~a.x]
     [@@num, @@any = $int] = $arr
     { x: @@int, y: @@num = $num } = $obj
     see($int)
