@@ -27,6 +27,8 @@ Value async_function_continue(Context *cx, Value activation, Value result, bool 
     return VALUE_UNDEFINED;
 }
 
+// Nothing allocates between subscribing and the Suspend that follows, so nothing can end the call
+// in between and leave the reaction a function that never suspended.
 Value runtime_await(Context *cx, const Value *arguments, uint32_t count) {
     Value generator = arguments[0];
     bool is_generator = is_kind(generator, KIND_ASYNC_GENERATOR);

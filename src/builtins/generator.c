@@ -22,6 +22,7 @@ void generator_finish(Generator *generator) {
 }
 
 Value generator_resume(Context *cx, Generator *generator, ResumeMode mode, Value sent) {
+    ASSERT(generator_is_suspended(generator));
     WRITE(cx, generator, generator->sent, sent);
     generator->mode = from_int32(mode);
     Value closure = generator->closure;
