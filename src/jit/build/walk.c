@@ -230,6 +230,13 @@ static size_t liveness_size(const Bytecode *bytecode) {
     return (size_t)(bytecode->code_length / 2) * (bytecode->register_count / 8);
 }
 
+// Each register at each point of suspension is stored, loaded and checked.
+static size_t suspensions_size(const Bytecode *bytecode) {
+    enum { BYTES_PER_SAVED_REGISTER = 4096 }; // by the end of the compilation
+    const SuspensionPlan *plan = bytecode->suspensions;
+    return plan ? (size_t)plan->register_count * BYTES_PER_SAVED_REGISTER : 0;
+}
+
 Graph *build_graph(Arena *arena, const BuildRequest *request) {
     Graph *g = graph_new(arena);
     Routine *routine = g->routine = request->routine;
@@ -240,7 +247,7 @@ Graph *build_graph(Arena *arena, const BuildRequest *request) {
     Builder b = {g, g->context, arena, request, {g->start}, .osr_depth = 1};
     if (request->frame)
         g->osr_offset = (uint32_t)(request->frame->pc - routine->bytecode->code);
-    if (!has_room(&b, liveness_size(routine->bytecode)))
+    if (!has_room(&b, liveness_size(routine->bytecode) + suspensions_size(routine->bytecode)))
         return g;
     b.activity = activity_new(&b, routine);
     if (request->frame) {
