@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#include "bytecode/analysis.h"
 #include "jit/helper.h"
 #include "jit/watch/filter.h"
 #include "jit/watch/tally.h"
@@ -27,6 +26,7 @@ enum {
     COMPILER_MEMORY = 1 << 20, // and so much for each unit: enough for most graphs
     MEMORY_PER_UNIT = 256,
     MOST_OSR_ENTRIES = 15,
+    MOST_OSR_COPYING = 1 << 18, // code units and phis, each of which takes some 500 bytes
     // Values of a routine's `compilations`.
     LONGEST_WAIT = UINT16_MAX - 1,
     NEVER_AGAIN = UINT16_MAX,
@@ -195,6 +195,30 @@ static void compile_loop(Context *cx, const Frame *frame) {
     compile(cx->runtime, (BuildRequest){routine, .frame = frame, .entry_seen = seen->data});
 }
 
+typedef struct {
+    uint32_t count;
+    uint32_t length; // of the outermost, in code units
+} EnclosingLoops;
+
+// Those that begin before the header where the frame has stopped, and end after it.
+static EnclosingLoops find_enclosing_loops(const Frame *frame) {
+    const Bytecode *bytecode = frame->routine->bytecode;
+    const CodeUnit *end = bytecode->code + bytecode->code_length;
+    EnclosingLoops loops = {0};
+    for (const CodeUnit *pc = frame->pc; pc < end; pc += opcode_info[*pc].length) {
+        if (*pc == OP_Loop && pc + wide_operand(pc + 1) < frame->pc)
+            loops = (EnclosingLoops){loops.count + 1, -wide_operand(pc + 1)};
+    }
+    return loops;
+}
+
+// Entering makes a copy for each enclosing loop, and each loop may have a phi for each register.
+static bool is_too_deep_to_enter(const Frame *frame) {
+    EnclosingLoops loops = find_enclosing_loops(frame);
+    uint64_t phis = (uint64_t)loops.count * frame->routine->bytecode->register_count;
+    return loops.count * (loops.length + phis) > MOST_OSR_COPYING;
+}
+
 // Short loops in many calls need only the function compiled. A loop is worth entering once a whole
 // budget has been spent within one call.
 static void want_loop(Context *cx, const Frame *frame) {
@@ -203,22 +227,16 @@ static void want_loop(Context *cx, const Frame *frame) {
     bool is_one_call = routine->call_count == MAX(routine->calls_at_hot_loop, 1);
     routine->calls_at_hot_loop = routine->call_count;
     routine->loop_budget = budget(runtime, routine, ITERATIONS_BEFORE_COMPILING);
-    if (!routine->awaits_osr_code && routine->osr_patience)
+    if (!routine->awaits_osr_code && routine->osr_patience) {
         routine->osr_patience--;
-    else if (runtime->options.jit == JIT_DEFAULT && !is_one_call)
+    } else if (runtime->options.jit == JIT_DEFAULT && !is_one_call) {
         want_function(runtime, routine);
-    else if (!routine->awaits_osr_code && may_compile(runtime, routine))
+    } else if (!routine->awaits_osr_code && may_compile(runtime, routine) &&
+               !is_too_deep_to_enter(frame)) {
         compile_loop(cx, frame);
+    }
     if (routine->osr_patience)
         routine->loop_budget = ITERATIONS_BETWEEN_POLLS;
-}
-
-static void trace_entry(Context *cx, const Routine *routine, uint32_t offset) {
-    Arena *arena = arena_open(&cx->runtime->memory);
-    uint32_t depth = analysis_loop_at(bytecode_analyze(arena, routine->bytecode), offset)->depth;
-    arena_close(arena);
-    fprintf(stderr, "osr %s: header %u, %u loops peeled\n", bytecode_label(cx, routine->bytecode),
-            offset, depth - 1);
 }
 
 static Value loop_is_hot(Context *cx, Frame *frame) {
@@ -238,7 +256,8 @@ static Value loop_is_hot(Context *cx, Frame *frame) {
     routine->loop_budget =
         runtime->options.jit == JIT_DEFAULT ? ITERATIONS_BETWEEN_POLLS : EAGER_BUDGET;
     if (runtime->options.trace_osr)
-        trace_entry(cx, routine, offset);
+        fprintf(stderr, "osr %s: header %u, %u loops peeled\n",
+                bytecode_label(cx, routine->bytecode), offset, find_enclosing_loops(frame).count);
     return code_enter_loop(runtime->jit->backend, (Code *)as_cell(*entry), frame);
 }
 

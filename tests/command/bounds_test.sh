@@ -43,6 +43,11 @@ run --memory-limit=16M -p 'const names = Array.from({ length: 3001 }, (_, i) => 
     Function("f", `var ${names.map((name) => name + " = f(1)")};
         for (var i = 0; i < 1e5; i++); return ${names.join("^")}`)(Math.sign)'
 prints 1
+# Entering the innermost of so many loops would take hundreds of megabytes.
+run --jit-eager --trace-osr -p 'const loops = Array.from({ length: 120 }, (_, i) => `for (let i${i} = 1; i${i}--; )`);
+    Function(`let n = 0; ${loops.join("")} while (n < 100) n++; return n`)()'
+prints 100
+holds test "$(grep -c "120 loops peeled" .stderr)" = 0
 # A generator's memory grows no faster than its length.
 run --no-jit --memory-limit=64M -p 'const items = Array.from({ length: 20000 }, (_, i) => "x" + i + " = c ? 1 : 2");
     eval?.("(function* (c) { const " + items + "; yield x19999; })")().next().value'
