@@ -228,7 +228,8 @@ static void want_loop(Context *cx, const Frame *frame) {
     routine->calls_at_hot_loop = routine->call_count;
     routine->loop_budget = budget(runtime, routine, ITERATIONS_BEFORE_COMPILING);
     if (!routine->awaits_osr_code && routine->osr_patience) {
-        routine->osr_patience--;
+        if (--routine->osr_patience == 0) // the code came after its loop had ended
+            count_failure(runtime, routine);
     } else if (runtime->options.jit == JIT_DEFAULT && !is_one_call) {
         want_function(runtime, routine);
     } else if (!routine->awaits_osr_code && may_compile(runtime, routine) &&
