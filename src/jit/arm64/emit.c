@@ -607,11 +607,9 @@ void target_emit_exit(CodeGenerator *g, const Instruction *in) {
 }
 
 // The entry cell's register has served its purpose, and is free.
-static void check_stack_at_entry(CodeGenerator *g) {
-    int32_t room = (int32_t)exit_room_needed(g->graph);
-    int lowest = room ? target_convention.entry_cell : ARM64_SP;
-    if (room)
-        arm64_add_immediate(assembler_of(g), 8, lowest, ARM64_SP, -room);
+static void leave_unless_room(CodeGenerator *g, int32_t room) {
+    int lowest = target_convention.entry_cell;
+    arm64_add_immediate(assembler_of(g), 8, lowest, ARM64_SP, -room);
     leave_if_below_limit(g, lowest);
 }
 
@@ -622,11 +620,14 @@ void target_begin(CodeGenerator *g) {
     arm64_init(a, g->list->arena, g->features);
     g->buffer = &a->buffer;
     push_frame_record(a);
+    int32_t room = (int32_t)generator_room_checked_first(g);
+    if (room)
+        leave_unless_room(g, room);
     arm64_add_immediate(a, 8, ARM64_SP, ARM64_SP, -(int64_t)g->frame_size);
     if (g->graph->osr_offset != NOT_OSR)
         arm64_access(a, ARM64_STR_X, 0, frame_word(g, FRAME_INCOMING));
-    if (generator_checks_stack(g))
-        check_stack_at_entry(g);
+    if (!room && generator_checks_stack(g))
+        leave_if_below_limit(g, ARM64_SP);
     if (g->keeps_arguments) {
         arm64_access(a, ARM64_STR_X, target_convention.argument_count,
                      frame_word(g, FRAME_INCOMING));

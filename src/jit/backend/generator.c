@@ -27,6 +27,14 @@ bool generator_checks_stack(const CodeGenerator *g) {
             exit_room_needed(g->graph));
 }
 
+// A signal's handler runs below the stack pointer, so only a small frame may pass the limit.
+uint32_t generator_room_checked_first(const CodeGenerator *g) {
+    enum { LARGEST_FRAME_MADE_FIRST = 2048 };
+    uint32_t exit_room = exit_room_needed(g->graph);
+    bool is_large = exit_room || g->frame_size > LARGEST_FRAME_MADE_FIRST;
+    return is_large && generator_checks_stack(g) ? g->frame_size + exit_room : 0;
+}
+
 Label generator_exit(CodeGenerator *g, const Instruction *instruction) {
     if (!g->exits.count || VECTOR_LAST(&g->exits).instruction != instruction)
         VECTOR_PUSH(g->list->arena, &g->exits, (Detour){instruction, code_buffer_label(g->buffer)});

@@ -41,8 +41,10 @@ struct CodeGenerator {
 // Given the fields before `frame_size`, leaves the code laid out in `buffer`.
 void generate_code(CodeGenerator *g);
 
-// Whether the prologue must check the stack's limit, allowing for `exit_room_needed`.
+// Whether the prologue must check the stack's limit.
 bool generator_checks_stack(const CodeGenerator *g);
+// The room that it must find before it moves the stack pointer, or 0 if it checks afterwards.
+uint32_t generator_room_checked_first(const CodeGenerator *g);
 
 // The label to jump to in order to take an instruction's exit.
 Label generator_exit(CodeGenerator *g, const Instruction *instruction);

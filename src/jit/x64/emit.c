@@ -680,11 +680,9 @@ void target_emit_exit(CodeGenerator *g, const Instruction *in) {
 }
 
 // The entry cell's register has served its purpose, and is free.
-static void check_stack_at_entry(CodeGenerator *g) {
-    int32_t room = (int32_t)exit_room_needed(g->graph);
-    int lowest = room ? target_convention.entry_cell : RSP;
-    if (room)
-        x64_integer(assembler_of(g), X64_LEA, 8, lowest, x64_memory(RSP, -room));
+static void leave_unless_room(CodeGenerator *g, int32_t room) {
+    int lowest = target_convention.entry_cell;
+    x64_integer(assembler_of(g), X64_LEA, 8, lowest, x64_memory(RSP, -room));
     leave_if_below_limit(g, lowest);
 }
 
@@ -695,11 +693,14 @@ void target_begin(CodeGenerator *g) {
     g->buffer = &a->buffer;
     x64_push(a, x64_register(RBP));
     x64_integer(a, X64_MOV, 8, RBP, x64_register(RSP));
+    int32_t room = (int32_t)generator_room_checked_first(g);
+    if (room)
+        leave_unless_room(g, room);
     x64_arithmetic_immediate(a, X64_SUB, 8, x64_register(RSP), g->frame_size);
     if (g->graph->osr_offset != NOT_OSR)
         x64_store(a, 8, frame_word(FRAME_INCOMING), RDI);
-    if (generator_checks_stack(g))
-        check_stack_at_entry(g);
+    if (!room && generator_checks_stack(g))
+        leave_if_below_limit(g, RSP);
     if (g->keeps_arguments) {
         x64_store(a, 8, frame_word(FRAME_INCOMING), target_convention.argument_count);
         for (int i = 0; i < REGISTER_ARGUMENT_COUNT; i++)
