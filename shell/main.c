@@ -1,8 +1,10 @@
 // main.c: the fanjet command. It exits with 1 if the program fails, and 2 if it cannot be started.
+#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "console.h"
 #include "files.h"
@@ -113,8 +115,17 @@ static void run_with_stack(Command *command) {
     pthread_join(thread, NULL);
 }
 
+// A closed standard stream's number would go to the next file opened, and libuv aborts when it has
+// one of those to close. Each is opened the wrong way round, so that using it still fails.
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv) {
     static Command command;
+    occupy_closed_streams();
     flags_parse(&command, argc, argv);
     instruments_prepare(&command);
     if (command.bounds.stack.text)

@@ -33,6 +33,16 @@ for disposition in - ''; do
     holds test ! -s .stderr
 done
 
+last='a timer, with the other streams closed'
+"$fanjet_path" -e 'setTimeout(print, 0, 1)' >.stdout <&- 2>&-
+last_status=$?
+prints 1
+
+last='a timer, with the output closed'
+"$fanjet_path" -e 'setTimeout(print, 0, 1)' >&- 2>.stderr
+last_status=$?
+exits 1 'cannot write the output: Bad file descriptor'
+
 on_full_disk() {
     last="fanjet $* >/dev/full"
     "$fanjet_path" "$@" >/dev/full 2>.stderr
