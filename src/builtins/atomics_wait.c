@@ -12,12 +12,13 @@ typedef struct {
     Waiter waiter;
     SharedMemory *memory; // a counted reference, until the wait has ended
     double deadline;
+    struct AsyncWait *wait; // not traced: it lives as long as the waiter's owner, the context
 } AsyncWaiter;
 
 // A KIND_RECORD.
 typedef struct AsyncWait {
     Cell cell;
-    struct AsyncWait *next;
+    struct AsyncWait *newer, *older;
     ArrayBuffer *buffer; // which keeps the memory charged to this runtime
     Promise *promise;
     AsyncWaiter *timed;
@@ -123,6 +124,7 @@ Value atomics_wait_async(Context *cx, Value self, const Args *args) {
     AsyncWaiter *timed = heap_allocate(heap_of(cx), KIND_ASYNC_WAITER, sizeof *timed);
     heap_needs_finalizer(heap_of(cx), &timed->cell);
     AsyncWait *wait = RECORD_NEW(cx, AsyncWait);
+    timed->waiter.owner = cx;
     if (!begin_wait(&request, &timed->waiter))
         return async_result(cx, key_from_ascii(cx, "not-equal"));
     timed->memory = request.buffer->shared;
@@ -130,35 +132,34 @@ Value atomics_wait_async(Context *cx, Value self, const Args *args) {
     if (request.timeout == 0)
         return async_result(cx, outcome_text(cx, end_async_wait(timed)));
     timed->deadline = now_in_milliseconds() + request.timeout;
-    *wait = (AsyncWait){wait->cell, cx->async_waits, request.buffer, promise, timed};
+    timed->wait = wait;
+    *wait = (AsyncWait){wait->cell, NULL, cx->async_waits, request.buffer, promise, timed};
+    if (wait->older)
+        WRITE(cx, wait->older, wait->older->newer, wait);
     WRITE(cx, cx, cx->async_waits, wait);
     return async_result(cx, from_cell(promise));
 }
 
-// Moves the waits that are over to a list of their own, oldest first.
-static AsyncWait *take_finished_waits(Context *cx, double now) {
-    AsyncWait *finished = NULL;
-    void *owner = cx;
-    for (AsyncWait **link = &cx->async_waits, *wait; (wait = *link);) {
-        if (wait->timed->waiter.notified || wait->timed->deadline <= now) {
-            WRITE(cx, owner, *link, wait->next);
-            WRITE(cx, wait, wait->next, finished);
-            finished = wait;
-        } else {
-            owner = wait;
-            link = &wait->next;
-        }
-    }
-    return finished;
-}
-
-static void settle_waits(Context *cx, double now) {
-    for (AsyncWait *wait = take_finished_waits(cx, now); wait; wait = wait->next)
-        promise_fulfill(cx, wait->promise, outcome_text(cx, end_async_wait(wait->timed)));
+static void settle_wait(Context *cx, const AsyncWait *wait) {
+    // Before the wait ends: if these unwind, it is still there for the next attempt.
+    Value ok = outcome_text(cx, true), timed_out = outcome_text(cx, false);
+    if (wait->older)
+        WRITE(cx, wait->older, wait->older->newer, wait->newer);
+    if (wait->newer)
+        WRITE(cx, wait->newer, wait->newer->older, wait->older);
+    else
+        WRITE(cx, cx, cx->async_waits, wait->older);
+    promise_fulfill(cx, wait->promise, end_async_wait(wait->timed) ? ok : timed_out);
 }
 
 bool atomics_settle_waits(Context *cx) {
-    settle_waits(cx, now_in_milliseconds());
+    double now = now_in_milliseconds();
+    const AsyncWait *wait = cx->async_waits;
+    while (wait && wait->older)
+        wait = wait->older;
+    for (; wait; wait = wait->newer)
+        if (wait->timed->waiter.notified || wait->timed->deadline <= now)
+            settle_wait(cx, wait);
     return cx->async_waits != NULL;
 }
 
@@ -172,9 +173,10 @@ Value atomics_notify(Context *cx, Value self, const Args *args) {
         count = as_number(TRY(to_integer_or_infinity(cx, arg(args, 2))));
     if (!typed_array_is_shared(as_typed_array(array)))
         return from_int32(0);
+    Waiter *own;
     uint32_t woken = shared_memory_notify(as_typed_array(array)->buffer->shared,
-                                          atomics_address(array, index), count);
-    if (woken > 0)
-        settle_waits(cx, -INFINITY); // this agent's own hear of it at once
+                                          atomics_address(array, index), count, cx, &own);
+    for (; own; own = own->next) // this agent's own hear of it at once
+        settle_wait(cx, ((AsyncWaiter *)((char *)own - offsetof(AsyncWaiter, waiter)))->wait);
     return from_int64(woken);
 }

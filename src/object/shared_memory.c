@@ -74,7 +74,8 @@ void shared_memory_sleep(SharedMemory *memory, Waiter *waiter, long nanoseconds)
     pthread_mutex_unlock(&memory->lock);
 }
 
-uint32_t shared_memory_notify(SharedMemory *memory, const void *address, double count) {
+uint32_t shared_memory_notify(SharedMemory *memory, const void *address, double count,
+                              const void *owner, Waiter **own) {
     uint32_t woken = 0;
     pthread_mutex_lock(&memory->lock);
     for (Waiter *waiter = memory->waiters.next; waiter != &memory->waiters && woken < count;
@@ -82,11 +83,16 @@ uint32_t shared_memory_notify(SharedMemory *memory, const void *address, double 
         if (waiter->address != address)
             continue;
         unlink_waiter(waiter);
+        if (waiter->owner == owner) {
+            *own = waiter;
+            own = &waiter->next;
+        }
         waiter->notified = true;
         if (waiter->wake)
             pthread_cond_signal(waiter->wake);
         woken++;
     }
+    *own = NULL;
     pthread_mutex_unlock(&memory->lock);
     return woken;
 }

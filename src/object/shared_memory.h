@@ -14,6 +14,7 @@ typedef struct Waiter Waiter;
 struct Waiter {
     Waiter *previous, *next;
     const void *address;
+    const void *owner;    // NULL if a thread sleeps on it
     pthread_cond_t *wake; // NULL if no thread sleeps on it
     _Atomic bool notified;
 };
@@ -42,5 +43,6 @@ bool shared_memory_add_waiter(SharedMemory *memory, Waiter *waiter, int64_t expe
 bool shared_memory_remove_waiter(SharedMemory *memory, Waiter *waiter);
 // Sleeps until the waiter is notified, or for at most `nanoseconds`, which is under a second.
 void shared_memory_sleep(SharedMemory *memory, Waiter *waiter, long nanoseconds);
-// Returns how many were woken.
-uint32_t shared_memory_notify(SharedMemory *memory, const void *address, double count);
+// Returns how many were woken. Those of `owner` are chained from `*own` by `next`, oldest first.
+uint32_t shared_memory_notify(SharedMemory *memory, const void *address, double count,
+                              const void *owner, Waiter **own);

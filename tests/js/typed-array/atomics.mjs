@@ -21,3 +21,13 @@ $262.gc();
 assertEqual(Atomics.notify(words, 0, 1), 1);
 assertEqual(await Promise.all(waits), ["timed-out", "ok", "timed-out"]);
 assertEqual(Atomics.notify(words, 0), 0);
+
+// Waits end in any order, and those that are notified together in the order in which they began.
+const order = [];
+for (const [n, index] of [1, 0, 1, 0, 1].entries())
+  Atomics.waitAsync(words, index, 0).value.then(() => order.push(n));
+assertEqual([Atomics.notify(words, 0), Atomics.notify(words, 1, 2)], [2, 2]);
+$262.gc();
+assertEqual(Atomics.notify(words, 1), 1);
+await null;
+assertEqual(order, [1, 3, 0, 2, 4]);
