@@ -11,7 +11,13 @@
 // Work is counted in units of the subject passed over.
 enum { WORK_PER_MATCH = 16, WORK_BEFORE_COMPILING = 4000, WORK_PER_PROGRAM_BYTE = 2 };
 
-static bool is_interrupted(void *cx) { return is_exception(check_stack(cx)); }
+// Not `check_stack`: making its RangeError could unwind past the matcher, which needs no more
+// stack.
+static bool is_interrupted(void *context) {
+    Context *cx = context;
+    return cx->runtime->stack_limit == STACK_LIMIT_INTERRUPT &&
+           is_exception(throw_value(cx, VALUE_TERMINATION));
+}
 
 void regexp_create_matcher(Runtime *runtime) {
     runtime->matcher = regexp_matcher_new(
