@@ -132,9 +132,10 @@ static uint8_t variable_attributes(Value is_eval) {
 
 static void declare_lexical(Context *cx, Key name, bool is_constant) {
     Binding *binding = binding_new(cx, VALUE_HOLE, is_constant ? BINDING_READ_ONLY : 0);
-    object_add(cx, cx->global_lexicals, name, from_cell(binding), PROPERTY_DEFAULT | FIELD_BINDING);
+    // First, so that running out of memory leaves no site reading a property that is hidden.
     if (find_binding(cx, cx->global, name))
         global_shadow(cx, cx->global, name);
+    object_add(cx, cx->global_lexicals, name, from_cell(binding), PROPERTY_DEFAULT | FIELD_BINDING);
 }
 
 static void declare_variable(Context *cx, Key name, uint8_t attributes) {
