@@ -65,12 +65,11 @@ static void install(Context *cx, Object *o, ElementsKind kind, Elements storage)
     heap_barrier_all(heap_of(cx), o);
 }
 
-static bool reallocate(Context *cx, Object *o, uint32_t capacity) {
+static bool reallocate(Context *cx, Object *o, uint32_t kept, uint32_t capacity) {
     Elements storage = storage_try_new(cx, o->cell.elements, capacity);
     if (!storage.data)
         return false;
-    const Elements *old = object_elements(o);
-    values_copy(storage.data, old->data, old->length);
+    values_copy(storage.data, object_elements(o)->data, kept);
     install(cx, o, o->cell.elements, storage);
     return true;
 }
@@ -84,7 +83,7 @@ static bool reserve(Context *cx, Object *o, uint32_t capacity) {
     // Doubling while it is cheap, then by half.
     uint32_t length = elements->length;
     uint32_t grown = length < 1024 ? 2 * length + 5 : length + length / 2;
-    return reallocate(cx, o, MIN(MAX(capacity, grown), MAX_DENSE_LENGTH));
+    return reallocate(cx, o, length, MIN(MAX(capacity, grown), MAX_DENSE_LENGTH));
 }
 
 bool array_reserve(Context *cx, Array *array, uint32_t capacity) {
@@ -416,19 +415,28 @@ void elements_list_keys(Context *cx, Object *o, ValueList *keys) {
     qsort(value_list_items(keys) + first, table->live, sizeof(Key), compare_keys);
 }
 
+static bool freezes_array(const Object *o, uint8_t removed) {
+    return o->cell.kind == KIND_ARRAY && removed & PROPERTY_WRITABLE;
+}
+
+void elements_prepare_to_restrict(Context *cx, Object *o, uint8_t removed) {
+    if (o->cell.elements == ELEMENTS_NONE || o->cell.elements == ELEMENTS_FROZEN)
+        return;
+    if (freezes_array(o, removed) && elements_are_dense(o->cell.elements))
+        array_generalize(cx, (Array *)o, ELEMENTS_ANY_HOLEY);
+    else
+        elements_make_sparse(cx, o);
+}
+
 void elements_restrict(Context *cx, Object *o, uint8_t removed) {
     if (o->cell.elements == ELEMENTS_NONE || o->cell.elements == ELEMENTS_FROZEN)
         return;
-    if (o->cell.kind == KIND_ARRAY && removed & PROPERTY_WRITABLE) {
-        if (elements_are_dense(o->cell.elements)) {
-            array_generalize(cx, (Array *)o, ELEMENTS_ANY_HOLEY);
-            o->cell.elements = ELEMENTS_FROZEN;
-        }
+    if (freezes_array(o, removed))
         o->cell.flags |= OBJECT_LENGTH_READ_ONLY;
-        if (o->cell.elements == ELEMENTS_FROZEN)
-            return;
+    if (elements_are_dense(o->cell.elements)) {
+        o->cell.elements = ELEMENTS_FROZEN;
+        return;
     }
-    elements_make_sparse(cx, o);
     Sparse *table = sparse_of(o);
     if (!table)
         return;
@@ -472,12 +480,11 @@ static void lengthen(Context *cx, Array *array, uint32_t length) {
 
 static void truncate_dense(Context *cx, Array *array, uint32_t length) {
     Elements *elements = &array->elements;
-    uint32_t old_length = elements->length;
-    elements->length = length;
     bool gives_back =
         elements->capacity / 4 > length && elements->capacity - length > MAX_SPARE_AFTER_TRUNCATION;
-    if (!gives_back || !reallocate(cx, &array->object, 2 * length))
-        fill_holes(array->object.cell.elements, elements->data, length, old_length);
+    if (!gives_back || !reallocate(cx, &array->object, length, 2 * length))
+        fill_holes(array->object.cell.elements, elements->data, length, elements->length);
+    elements->length = length;
 }
 
 // Visits the indices that go or the whole table, whichever is fewer.

@@ -53,7 +53,9 @@ void elements_remove(Context *cx, Object *o, uint32_t index);
 void elements_list_keys(Context *cx, Object *o, ValueList *keys); // in ascending order
 
 void elements_make_sparse(Context *cx, Object *o);
-// Takes these attributes from every element, and leaves a kind that cannot grow unnoticed.
+// Takes these attributes from every element, and leaves a kind that cannot grow unnoticed. The
+// first step makes all the allocations and changes nothing that shows; the second must follow it.
+void elements_prepare_to_restrict(Context *cx, Object *o, uint8_t removed);
 void elements_restrict(Context *cx, Object *o, uint8_t removed);
 
 // Whether the object is sure to have no indexed property.

@@ -171,13 +171,14 @@ static void restrict_own_fields(Context *cx, Object *o, const Revision *revision
 
 void object_restrict(Context *cx, Object *o, uint8_t removed) {
     object_materialize(cx, o);
-    elements_restrict(cx, o, removed);
+    elements_prepare_to_restrict(cx, o, removed);
     Shape *shape = object_shape(cx, o);
     Revision revision = {shape->prototype, removed, .forbids_extensions = true};
     if (!removed && !shape_is_own(shape))
         object_set_shape(cx, o, shape_without_extensions(cx, shape));
     else if (!replay(cx, o, &revision))
         restrict_own_fields(cx, o, &revision);
+    elements_restrict(cx, o, removed);
 }
 
 void object_change_prototype(Context *cx, Object *o, Object *prototype) {
