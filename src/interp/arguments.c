@@ -92,15 +92,18 @@ static Value *find_value(const MappedArguments *mapped, Key key) {
     return !parameter && is_listed(mapped, key) ? &mapped->list->items[key_index(key)] : parameter;
 }
 
+// The list goes last, and until then hides the elements that an attempt cut short has left.
 static void make_ordinary(Context *cx, MappedArguments *mapped) {
     const Values *list = mapped->list;
     if (!list)
         return;
     uint32_t count = MIN(list->cell.count, mapped->slots->cell.count);
     WRITE(cx, mapped, mapped->slots, arguments_copy(cx, mapped->slots->items, 0, count));
+    for (uint32_t i = 0; i < list->cell.count; i++) {
+        Descriptor element = data_descriptor(list->items[i], PROPERTY_DEFAULT);
+        ordinary_define_own(cx, &mapped->object, key_from_index(i), &element);
+    }
     mapped->list = NULL;
-    for (uint32_t i = 0; i < list->cell.count; i++)
-        elements_add(cx, &mapped->object, i, list->items[i], PROPERTY_DEFAULT);
 }
 
 static void unmap(MappedArguments *mapped, Key key) {
