@@ -67,6 +67,16 @@ static void store_stack(Context *cx, Object *holder, Value stack) {
         object_add(cx, holder, name, stack, PROPERTY_WRITABLE);
 }
 
+// Whether reading the property, and converting it, runs no script.
+static bool is_plain_text(Context *cx, Object *o, Key key) {
+    Value value = peek_property(cx, o, key);
+    return value && is_string(value);
+}
+
+static bool has_plain_heading(Context *cx, Object *error) {
+    return is_plain_text(cx, error, ATOM(cx, name)) && is_plain_text(cx, error, ATOM(cx, message));
+}
+
 static Value get_stack(Context *cx, Value self, const Args *args) {
     Object *holder = stack_holder(cx, self);
     if (!holder)
@@ -76,8 +86,10 @@ static Value get_stack(Context *cx, Value self, const Args *args) {
         return stack;
     CapturedStack *captured = (CapturedStack *)as_cell(stack);
     if (!captured->text) {
-        // A getter for the name or the message may itself read the stack.
-        WRITE(cx, captured, captured->text, ATOM(cx, empty));
+        // A getter for the name or the message may itself read the stack. Without one, nothing
+        // is stored that running out of memory could leave behind.
+        if (!has_plain_heading(cx, holder))
+            WRITE(cx, captured, captured->text, ATOM(cx, empty));
         Value first = error_to_string(cx, from_cell(holder));
         captured->text = VALUE_HOLE;
         TRY(first);
@@ -86,12 +98,6 @@ static Value get_stack(Context *cx, Value self, const Args *args) {
               TRY(string_concat(cx, as_string(first), as_string(rest))));
     }
     return captured->text;
-}
-
-// Whether reading the property, and converting it, runs no script.
-static bool is_plain_text(Context *cx, Object *o, Key key) {
-    Value value = peek_property(cx, o, key);
-    return value && is_string(value);
 }
 
 Value error_peek_stack(Context *cx, Object *error, Value *sites) {
@@ -109,8 +115,7 @@ Value error_peek_stack(Context *cx, Object *error, Value *sites) {
         return stack;
     const CapturedStack *captured = (CapturedStack *)as_cell(stack);
     *sites = captured->sites;
-    bool is_readable = captured->text || (is_plain_text(cx, error, ATOM(cx, name)) &&
-                                          is_plain_text(cx, error, ATOM(cx, message)));
+    bool is_readable = captured->text || has_plain_heading(cx, error);
     return is_readable ? get_stack(cx, from_cell(error), NULL) : VALUE_UNDEFINED;
 }
 
