@@ -25,11 +25,16 @@ static Value on_answer(Context *cx, Value module, Value result, bool rejected) {
 static void fetch(Context *cx, Module *module) {
     const fj_module_loader *loader = &cx->runtime->host->module_loader;
     const char *name = host_text_or_empty(cx, module_name(module));
-    Value answer = host_returned(cx, loader->load((fj_context *)cx, name, loader->data));
-    if (is_promise(answer))
+    module_await(module, true); // nothing unwinds through the host
+    Value answer = loader->load((fj_context *)cx, name, loader->data);
+    module_await(module, false);
+    answer = host_returned(cx, answer);
+    if (is_promise(answer)) {
         promise_then_native(cx, as_promise(answer), on_answer, from_cell(module));
-    else
+        module_await(module, true);
+    } else {
         module_provide(cx, module, answer);
+    }
 }
 
 static Value fill_meta(Context *cx, Module *module, Object *meta) {

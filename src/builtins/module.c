@@ -20,6 +20,15 @@ typedef struct {
 
 Value module_name(const Module *module) { return module->name; }
 
+void module_await(Module *module, bool is_awaited) {
+    module->is_awaited = is_awaited ? VALUE_TRUE : VALUE_HOLE;
+}
+
+// Whether it is new, or its fetch was cut short.
+static bool needs_fetch(const Module *module) {
+    return promise_state(module->fetched) == PROMISE_PENDING && !module->is_awaited;
+}
+
 static ModuleMap *map_of(Context *cx) {
     if (!cx->module_map) {
         Object *scripts = table_new(cx), *json = table_new(cx), *defined = table_new(cx);
@@ -121,6 +130,7 @@ static Value fill_in(Context *cx, Module *module, Value value) {
 
 void module_provide(Context *cx, Module *module, Value source) {
     cx = module->context;
+    module_await(module, false);
     Value outcome = fill_in(cx, module, source);
     if (is_exception(outcome))
         promise_complete(cx, module->fetched, outcome);
@@ -136,9 +146,9 @@ static Value find_module(Context *cx, Value specifier, Value referrer, bool is_j
                                 string_to_utf8(cx, as_string(specifier), NULL));
     Value name = defined ? specifier : TRY(loader->resolve(cx, specifier, referrer));
     Value known = table_find(cx, table_for(cx, is_json), name_key(cx, name));
-    if (!is_hole(known))
-        return known;
-    Module *module = module_new(cx, name, is_json);
+    Module *module = is_hole(known) ? module_new(cx, name, is_json) : as_module(known);
+    if (!needs_fetch(module))
+        return from_cell(module);
     if (defined)
         module_provide(cx, module, defined);
     else
@@ -168,7 +178,7 @@ static Value read_attributes(Context *cx, const Value *attributes, uint32_t coun
 
 static Value find_target(Context *cx, Module *module, uint32_t request) {
     Values *targets = module->targets;
-    if (is_hole(targets->items[request])) {
+    if (is_hole(targets->items[request]) || needs_fetch(as_module(targets->items[request]))) {
         const Value *entry = value_list_items(&module->info->requests) + 2 * request;
         const Values *attributes = (Values *)as_cell(entry[1]);
         Value is_json =

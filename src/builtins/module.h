@@ -28,13 +28,15 @@ typedef struct ModuleLoader {
     // Returns the name that `specifier` stands for, or throws. `referrer` is a string or undefined.
     Value (*resolve)(Context *cx, Value specifier, Value referrer);
     // Asks for a module's text. The host answers with `module_provide`, once, now or later; until
-    // then the context keeps `module` alive.
+    // then the context keeps `module` alive. A fetch that a termination cuts short is made again by
+    // the next import, so whenever an answer is sure to come, this says so with `module_await`.
     void (*fetch)(Context *cx, Module *module);
     // Adds properties to a new `import.meta`. May be NULL, and may throw.
     Value (*fill_meta)(Context *cx, Module *module, Object *meta);
 } ModuleLoader;
 
 Value module_name(const Module *module);
+void module_await(Module *module, bool is_awaited);
 
 // `source` should be a HostSource, or VALUE_EXCEPTION with the failure thrown.
 // Runs no JavaScript: those who wait for the module go on in jobs.

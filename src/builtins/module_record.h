@@ -19,6 +19,7 @@ struct Module {
     Context *context;
     Value name;
     Value is_json;    // true, or the hole
+    Value is_awaited; // true while the host is working on its answer, or the hole
     Promise *fetched; // fulfilled with the module once the next four are filled in
     ModuleInfo *info; // NULL for JSON, and for a module written in C
     Values *targets;  // the Module for each request, once it is known

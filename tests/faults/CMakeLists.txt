@@ -1,4 +1,4 @@
-# Each test is a sample of 25 places. all.sh tries every one.
+# Most tests are a sample of 25 places. all.sh tries every one.
 
 add_executable(inject inject.c system.c)
 target_compile_definitions(inject PRIVATE AUDIT_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/audit.js")
@@ -15,6 +15,10 @@ endfunction()
 
 foreach(workload objects reshaping library source jobs compiler)
   add_fault_tests(${workload} cells interrupt limit stack malloc drought)
+endforeach()
+# These are short enough to try at every place.
+foreach(workload halfway fetching)
+  add_script_test(faults/${workload}:cells inject cells workloads/${workload}.js)
 endforeach()
 if(FANJET_JIT_TARGET)
   add_fault_tests(compiler mprotect no-exec)
