@@ -14,7 +14,7 @@ enum {
     DOUBLE_LIMBS = 1024 / 64,
     // Up to this many limbs GMP's scratch is a few kilobytes, and a call is over in microseconds.
     SHORT_CALL_LIMBS = 256,
-    // Measured in GMP 6.2: at most 6.2 limbs of heap for each, and 116 KB of stack.
+    // Measured in GMP 6.2: at most 6.3 limbs of heap for each, and 140 KB of stack.
     SCRATCH_PER_LIMB = 10 * sizeof(mp_limb_t),
     MOST_STACK_SCRATCH = 160 << 10,
 };
