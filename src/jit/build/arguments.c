@@ -135,12 +135,12 @@ Ref try_get_mapped_argument(Builder *b, Ref base, Ref key) {
     return load_mapped(b, base, list, index);
 }
 
+// By the shape that it was made with: one that a guard has asked for since may lack the property.
 static Ref peek_length_property(Builder *b, Ref object) {
-    uint32_t id = known_shape_id(b, object);
+    Ref id = header_field(b->g, object, FIELD(Cell, shape, INT32, SHAPE));
     Ref slots = peek(b, object, FIELD(Object, slots, TAGGED, SLOTS));
-    Shape *shape = b->cx->runtime->shapes[id];
-    Ref length =
-        shape && slots ? peek(b, slots, named_property(b, shape, ATOM(b->cx, length))) : NO_NODE;
+    Shape *shape = b->cx->runtime->shapes[graph_int32_of(b->g, id)];
+    Ref length = slots ? peek(b, slots, named_property(b, shape, ATOM(b->cx, length))) : NO_NODE;
     return length ? graph_unboxed(b->g, length) : NO_NODE;
 }
 

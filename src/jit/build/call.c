@@ -163,7 +163,8 @@ static Routine *find_routine(Builder *b, Ref callee, const CallSite *site) {
         peek(b, callee, field))
         return (Routine *)as_cell(known_cell(b, peek(b, callee, field)));
     Routine *routine = site ? call_site_routine(site) : NULL;
-    if (!routine || !may_speculate(b))
+    // What is known of another sort of object would pass for the closure's scope.
+    if (!routine || !may_speculate(b) || !graph_may_be(b->g, callee, TYPE_CALLABLE))
         return NULL;
     require_type(b, NULL, callee, TEST_FUNCTION);
     guard_identity(b, load(b, callee, field, TYPE_INTERNAL), from_cell(routine));

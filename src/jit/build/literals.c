@@ -161,8 +161,9 @@ static Ref build_closure(Builder *b) {
                                   .kind = KIND_CLOSURE,
                                   .flags = child->closure_flags},
                            sizeof(Closure), TYPE_CALLABLE);
-    initialize(b, closure, FIXED_FIELD(Closure, routine, TAGGED, INTERNAL), routine);
+    // The scope is forgotten first, so it is never paired with a routine that feedback has guessed.
     initialize(b, closure, FIXED_FIELD(Closure, scope, TAGGED, INTERNAL), operand(b, 1));
+    initialize(b, closure, FIXED_FIELD(Closure, routine, TAGGED, INTERNAL), routine);
     return closure;
 }
 

@@ -82,11 +82,14 @@ Type hint_type(Builder *b, Cell *owner, Hint *hint) {
 
 // Properties of different names never overlap. One that no object has overwritten is immutable, for
 // a load that relies on its hint; an own shape's slots are used again, so not there.
+// An accessor has a class of its own, or a path that never runs could take a value for one.
 Access property_access(const Field *field, bool is_inline, uint32_t index, bool is_shared) {
     size_t first = is_inline ? sizeof(Object) : offsetof(Slots, values);
+    uint32_t name = key_hash(field->key) % 0xffffff;
+    bool is_accessor = field->attributes & PROPERTY_ACCESSOR;
     Access access = {(int32_t)first, MEMORY_TAGGED,
                      .immutable = is_shared && !field->hint.overwritten,
-                     .alias = ALIAS_FIRST_PROPERTY + key_hash(field->key) % 0xffffff};
+                     .alias = ALIAS_FIRST_PROPERTY + 2 * name + is_accessor};
     return item_at(access, index);
 }
 

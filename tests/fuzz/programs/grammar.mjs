@@ -274,6 +274,8 @@ export const EXPRESSIONS = {
     pick($arr, $index)
     pick($typed, $index)
     pick($obj, $key)
+    ((~a) => (poke(victim), pick(~a, "x") + pick({ get x() { return 1; } }, "x")))({ x: $literal })
+    ((~a) => ~a(false, $pattern) + ~a(true, $fn))((~b, ~c) => ~b ? ~c(1, 2) : 0)
     Reflect.apply($fn, $obj, $arr)
     $arr.reduce((~a, ~b) => $float<function a:num b:num *8>, $num)
     $arr.reduceRight((~a, ~b) => ~a - ~b, $num)
