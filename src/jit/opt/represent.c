@@ -10,18 +10,37 @@
 
 enum { USED_AS_INT32 = 1, USED_AS_NUMBER = 2 };
 
+typedef struct Follower {
+    struct Follower *next;
+    Ref phi;
+} Follower;
+
 typedef struct {
     Graph *g;
     RefVector phis;
-    uint8_t *uses;   // by phi
-    Ref *entry_of;   // by phi: the LoopEntry where its first value could be guarded
-    bool *has_float; // by phi: some input is an unboxed double, or too large for an int32
+    Follower **followers; // by phi: the phis that it is an input of
+    uint8_t *uses;        // by phi
+    Ref *entry_of;        // by phi: the LoopEntry where its first value could be guarded
+    bool *has_float;      // by phi: some input is an unboxed double, or too large for an int32
+    bool *is_queued;      // by phi
 } Choice;
 
 // Before this pass a phi is tagged unless all its inputs agreed, and takes them as they are.
-static Ref phi_input(Graph *g, Ref phi, uint32_t i) {
-    Ref input = graph_input(g, phi, i);
-    return graph_rep(g, phi) == REP_TAGGED ? graph_unboxed(g, input) : input;
+static bool is_open_phi(const Graph *g, Ref ref) {
+    return graph_op(g, ref) == IR_Phi && graph_rep(g, ref) == REP_TAGGED;
+}
+
+static void follow_inputs(Choice *c, Ref phi) {
+    Graph *g = c->g;
+    for (uint32_t i = 1; i < graph_input_count(g, phi); i++) {
+        Ref input = graph_unboxed(g, graph_input(g, phi, i));
+        graph_set_input(g, phi, i, input);
+        if (is_open_phi(g, input)) {
+            Follower *follower = ARENA_NEW(g->arena, Follower);
+            *follower = (Follower){c->followers[input], phi};
+            c->followers[input] = follower;
+        }
+    }
 }
 
 static void survey(Choice *c, const RefVector *order) {
@@ -31,21 +50,16 @@ static void survey(Choice *c, const RefVector *order) {
         if (op == IR_CheckedInt32 || op == IR_CheckedNumber || op == IR_CheckedTruncate)
             c->uses[graph_input(g, *ref, 2)] |=
                 op == IR_CheckedInt32 ? USED_AS_INT32 : USED_AS_NUMBER;
-        if (op != IR_Phi || graph_rep(g, *ref) != REP_TAGGED)
-            continue;
-        VECTOR_PUSH(g->arena, &c->phis, *ref);
-        for (uint32_t i = 1; i < graph_input_count(g, *ref); i++)
-            graph_set_input(g, *ref, i, phi_input(g, *ref, i));
+        if (is_open_phi(g, *ref)) {
+            VECTOR_PUSH(g->arena, &c->phis, *ref);
+            follow_inputs(c, *ref);
+        }
     }
     VECTOR_FOR_EACH (phi, &c->phis) {
         Ref merge = graph_input(g, *phi, 0), before = graph_input(g, merge, 0);
         if (graph_op(g, merge) == IR_Loop && graph_op(g, before) == IR_LoopEntry && c->uses[*phi])
             c->entry_of[*phi] = before;
     }
-}
-
-static bool is_open_phi(const Graph *g, Ref ref) {
-    return graph_op(g, ref) == IR_Phi && graph_rep(g, ref) == REP_TAGGED;
 }
 
 static bool wants_guard(const Choice *c, Ref phi) {
@@ -74,13 +88,26 @@ static bool widen(Choice *c, Ref phi) {
     return changed;
 }
 
+static void enqueue(Choice *c, RefVector *queue, Ref phi) {
+    if (!c->is_queued[phi])
+        VECTOR_PUSH(c->g->arena, queue, phi);
+    c->is_queued[phi] = true;
+}
+
+// Not by sweeping them all: a type passes only one back edge in each sweep.
 static void infer_phi_types(Choice *c) {
-    VECTOR_FOR_EACH (phi, &c->phis)
+    RefVector queue = {0};
+    VECTOR_FOR_EACH (phi, &c->phis) {
         graph_node(c->g, *phi)->type = TYPE_NONE;
-    for (bool changed = true; changed;) {
-        changed = false;
-        VECTOR_FOR_EACH (phi, &c->phis)
-            changed |= widen(c, *phi);
+        enqueue(c, &queue, *phi);
+    }
+    for (uint32_t i = 0; i < queue.count; i++) {
+        Ref phi = queue.items[i];
+        c->is_queued[phi] = false;
+        if (!widen(c, phi))
+            continue;
+        for (const Follower *follower = c->followers[phi]; follower; follower = follower->next)
+            enqueue(c, &queue, follower->phi);
     }
 }
 
@@ -169,8 +196,10 @@ void choose_representations(Graph *g) {
     uint32_t size = g->nodes.count;
     Choice c = {g,
                 {0},
+                ARENA_ARRAY(g->arena, Follower *, size),
                 ARENA_ARRAY(g->arena, uint8_t, size),
                 ARENA_ARRAY(g->arena, Ref, size),
+                ARENA_ARRAY(g->arena, bool, size),
                 ARENA_ARRAY(g->arena, bool, size)};
     survey(&c, &order);
     infer_phi_types(&c);
