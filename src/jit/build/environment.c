@@ -180,7 +180,7 @@ void build_back_edge(Builder *b) {
     graph_set_input(b->g, loop->node, 1, EMIT(b, IR_StackCheck, 0, NO_NODE));
     for (uint32_t r = 0; r < a->bytecode->register_count; r++)
         if (loop->phis[r])
-            graph_set_input(b->g, loop->phis[r], 2, a->registers[r]);
+            graph_close_phi(b->g, loop->phis[r], a->registers[r]);
     b->path = nowhere(b);
 }
 

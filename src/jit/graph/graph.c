@@ -120,23 +120,25 @@ void graph_unchain(Graph *g, Ref ref, Ref value) {
     *graph_node(g, ref) = (Node){.op = IR_Forward, .index = value, .first_input = chain};
 }
 
-// A loop's phi that lacks its back edge is left unmarked, so that a later search goes through it.
 void graph_rely_on(Graph *g, Ref value) {
     RefVector pending = {0};
     for (Ref ref = graph_resolve(g, value); ref;
          ref = pending.count ? VECTOR_POP(&pending) : NO_NODE) {
         if (graph_node(g, ref)->is_relied_on)
             continue;
-        bool is_whole = true;
+        graph_node(g, ref)->is_relied_on = true;
         for (uint32_t i = 0; !graph_has(g, ref, IS_CHAINED) && i < graph_input_count(g, ref); i++) {
             Ref input = graph_input(g, ref, i);
-            if (!input || input == g->dead)
-                is_whole &= !graph_is_back_edge(g, ref, i);
-            else if (graph_input_count(g, input) && !graph_node(g, input)->is_relied_on)
+            if (graph_input_count(g, input) && !graph_node(g, input)->is_relied_on)
                 VECTOR_PUSH(g->arena, &pending, input);
         }
-        graph_node(g, ref)->is_relied_on = is_whole;
     }
+}
+
+void graph_close_phi(Graph *g, Ref phi, Ref next) {
+    graph_set_input(g, phi, 2, next);
+    if (graph_node(g, phi)->is_relied_on)
+        graph_rely_on(g, next);
 }
 
 void graph_insert_before(Graph *g, Ref ref, Ref inserted) {

@@ -264,6 +264,8 @@ void graph_insert_before(Graph *g, Ref ref, Ref inserted);
 // A use of this value is about to vanish, its answer taken from the value's type or identity. The
 // overflow checks behind the value must then stay, even if nothing is left to use their results.
 void graph_rely_on(Graph *g, Ref value);
+// Gives a loop's phi the value that its back edge brings, which is relied on if the phi is.
+void graph_close_phi(Graph *g, Ref phi, Ref next);
 
 // An earlier pure node equal to this one, or else this one, which is remembered.
 Ref graph_number(Graph *g, Ref ref);

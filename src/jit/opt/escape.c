@@ -343,9 +343,8 @@ void remove_allocations(Graph *g) {
 
     VECTOR_FOR_EACH (item, &e.loop_phis) {
         const Block *header = e.cfg->block_of[graph_input(g, item->phi, 0)];
-        graph_set_input(g, item->phi, 2,
+        graph_close_phi(g, item->phi,
                         e.values[header->predecessors.items[1]->index][item->variable]);
-        graph_rely_on(g, item->phi); // as a load that it has replaced may have been
     }
     VECTOR_FOR_EACH (ref, &e.cfg->order) {
         if (concerns_removed_cell(&e, *ref))

@@ -868,6 +868,7 @@ export const STATEMENTS = {
     { const ~a = $list; $body<a::arr> see(~a[0]); see(~a.length); }
     { const ~a = [$float, 0.5]; if ($test) ~a.pop(); else if ($test) ~a.push(@typed[1]); $body if ($seldom) { ~a.length = 3; see(~a); } }
     { let ~a = 1; for (let ~i = $seldom ? 40 : 2; ~i--; ) ~a *= @int; see($numberTest(~a)); }
+    { let ~a = 1, ~t; for (let ~i = $seldom ? 1100 : 4; ~i--; ~a += ~a) if ((~t = $numberTest(~i & 1 ? 1 : ~a)) === undefined) break; see(~t); }
     { const ~a = $closure; $body<a::fn> see(~a($int, 1)); }
     { let ~a = $int; const ~b = () => ~a++; $body<a:int b::fn> see(~a); }
     { const { x: ~a, y: ~b = $num, ...~c } = $obj; $body<a::int b::num c::obj> }

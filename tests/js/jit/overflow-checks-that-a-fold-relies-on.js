@@ -63,3 +63,16 @@ holds(
     return isZero;
   }`,
   [[1, 2]], [-0x80000000, -0x80000000], false);
+
+// The first fold comes before the loop has its back edge, and the one that matters after.
+holds(
+  `(n) => {
+    let power = 1, isSafe;
+    for (let i = 1; i < n; i++) {
+      isSafe = Number.isSafeInteger(i & 1 ? power : 1);
+      if (isSafe === undefined) return;
+      power += power;
+    }
+    return isSafe;
+  }`,
+  [[6]], [200], false);
