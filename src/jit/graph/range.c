@@ -195,8 +195,10 @@ static Ref wrap(Graph *g, Ref ref, int depth) {
     }
     if (ir_converts_integer(graph_op(g, ref)))
         return graph_input(g, ref, 0);
-    if (rep_is_32_bits(graph_rep(g, ref)))
+    if (rep_is_32_bits(graph_rep(g, ref))) {
+        graph_rely_on(g, ref); // from here on, x and x | 0 are the same node
         return ref;
+    }
     Range constant = graph_is_constant(g, ref) ? range_of(g, ref, depth) : not_an_integer;
     return is_exact(constant) ? graph_int32(g, double_to_int32(constant.low)) : NO_NODE;
 }

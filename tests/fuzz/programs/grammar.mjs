@@ -868,6 +868,7 @@ export const STATEMENTS = {
     { const ~a = $list; $body<a::arr> see(~a[0]); see(~a.length); }
     { const ~a = [$float, 0.5]; if ($test) ~a.pop(); else if ($test) ~a.push(@typed[1]); $body if ($seldom) { ~a.length = 3; see(~a); } }
     { let ~a = 1; for (let ~i = $seldom ? 40 : 2; ~i--; ) ~a *= @int; see($numberTest(~a)); }
+    { const ~a = ($seldom ? 65536 : @count) | 0, ~s = ~a * ~a; let ~r = 1; if (~s > 10) ~r = (~s $bitop 0) > 10 ? 1 : 2; see(~r); }
     { let ~a = 1, ~t; for (let ~i = $seldom ? 1100 : 4; ~i--; ~a += ~a) if ((~t = $numberTest(~i & 1 ? 1 : ~a)) === undefined) break; see(~t); }
     { const ~a = $closure; $body<a::fn> see(~a($int, 1)); }
     { let ~a = $int; const ~b = () => ~a++; $body<a:int b::fn> see(~a); }

@@ -76,3 +76,14 @@ holds(
     return isSafe;
   }`,
   [[6]], [200], false);
+
+// A test of the product settles the same test of its low bits, and then chooses nothing.
+holds(
+  `(a) => {
+    a |= 0;
+    const square = a * a;
+    let answer = 1;
+    if (square > 10) answer = (square | 0) > 10 ? 1 : 2;
+    return answer;
+  }`,
+  [[1], [5]], [0x10000], 2);
