@@ -87,3 +87,17 @@ holds(
     return answer;
   }`,
   [[1], [5]], [0x10000], 2);
+
+// In a vector loop, a value made from a sum is covered by the sum's bounds only if it is part of it.
+for (const [value, expected] of [["s * 1000", 10], ["s + 0x7ff00000", 5]]) {
+  holds(
+    `(a) => {
+      let i = 0;
+      for (let s = 0; i < a.length; s += a[i++]) {
+        const value = ${value};
+        if (value !== (value | 0)) break;
+      }
+      return i;
+    }`,
+    [[new Int32Array(100).fill(1)]], [new Int32Array(100).fill(230000)], expected);
+}

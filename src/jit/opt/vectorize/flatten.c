@@ -25,7 +25,7 @@ typedef struct {
     Graph *g;
     Path *paths; // one for each of the loop's blocks, in their order
     int current;
-    RefVector unchecked; // results that a fold relies on, and only a reduction's bounds can cover
+    RefVector unchecked; // results that only a reduction's bounds can keep from overflowing
 } Flattener;
 
 static Ref flat(Flattener *f, Ref ref) {
@@ -209,7 +209,7 @@ static Ref flatten_arithmetic(Flattener *f, Ref ref, Ref a, Ref b) {
     uint8_t depends = vectorizer_depends(v, a) | vectorizer_depends(v, b);
     for (uint32_t i = 0; i < v->reduction_count; i++)
         v->reductions[i].is_exact |= (depends & FIRST_REDUCTION_BIT << i) != 0;
-    if (depends > VARIES && !graph_is_removable(f->g, ref))
+    if (depends > VARIES)
         VECTOR_PUSH(f->g->arena, &f->unchecked, graph_bits_of(f->g, result));
     if (depends > VARIES || graph_reduce_checked(f->g, checked, a, b))
         return result;
