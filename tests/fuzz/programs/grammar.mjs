@@ -939,6 +939,7 @@ export const STATEMENTS = {
     { const ~a = @typed; let ~s = 0; for (let ~i = 0; ~i < ~a.length; ~i++) ~s = (~s + $lane<i::lane a::source *20>) | 0; see(~s); }
     { const ~a = @typed; let ~s = 0; for (let ~i = 0; ~i < 19; ~i++) ~s += +$lane<i::lane a::source *20>; see(~s); }
     { const ~a = new Int32Array(40).fill($seldom ? 230000 : 1); let ~s = 0, ~i = 0; for (; ~i < 40; ~s += ~a[~i++]) { const ~t = ~s $arith $whole; if (~t !== (~t | 0)) break; } see(~i); }
+    { const ~a = new Int32Array(40).fill($seldom ? -1 : 1, 9, 10).fill(1, 10); let ~s = 0, ~i = 0; for (; ~i < 40; ~i++) { const ~t = ~s + ~a[~i]; if (~t !== (~t | 0)) break; ~s = ~t & $edge; } see(~i); }
     { const ~a = @arr, ~b = @arr; for (let ~i = 0; ~i < ~a.length; ~i++) ~a[~i] = +$lane<i::lane b::source *8>; }`,
   // Ends an assumption. It runs between rounds, or inside `poke`, whose argument is the `victim`.
   hazard: lines`

@@ -101,3 +101,16 @@ for (const [value, expected] of [["s * 1000", 10], ["s + 0x7ff00000", 5]]) {
     }`,
     [[new Int32Array(100).fill(1)]], [new Int32Array(100).fill(230000)], expected);
 }
+
+// The sum of the elements stays small, but the mask makes the variable large.
+holds(
+  `(a) => {
+    let i = 0;
+    for (let s = 0; i < a.length; i++) {
+      const sum = s + a[i];
+      if (sum !== (sum | 0)) break;
+      s = sum & 0x7fffffff;
+    }
+    return i;
+  }`,
+  [[new Int32Array(100).fill(1)]], [new Int32Array(100).fill(-1, 20, 21).fill(1, 21)], 21);

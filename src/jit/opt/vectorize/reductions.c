@@ -99,14 +99,16 @@ static bool gathers(Vectorizer *v, Reduction *reduction, Ref flat) {
                           graph_input(g, flat, 0), graph_input(g, flat, 1));
 }
 
-// A sum that is masked in every iteration can be masked once, at the end.
+// A sum that is masked in every iteration can be masked once, at the end. The lanes' bounds then
+// say nothing of the variable, so one that must not overflow needs a mask that keeps it small.
 static void strip_mask(Graph *g, Reduction *reduction) {
     Ref next = graph_bits_of(g, reduction->next);
     if (graph_op(g, next) != IR_I32And || !graph_is_constant(g, graph_input(g, next, 1)))
         return;
     uint32_t mask = graph_int32_of(g, graph_input(g, next, 1));
     IrOp op = graph_op(g, graph_input(g, next, 0));
-    if ((mask & (mask + 1)) || (op != IR_I32Add && op != IR_I32Sub))
+    if ((mask & (mask + 1)) || (op != IR_I32Add && op != IR_I32Sub) ||
+        (reduction->is_exact && mask >= 1 << 30))
         return;
     reduction->result_mask = graph_input(g, next, 1);
     reduction->next = graph_input(g, next, 0);
