@@ -589,7 +589,7 @@ static void select_on_pair(Selector *s, Ref ref, Pair pair) {
     case IR_CheckedI32Sub: select_checked_arithmetic(s, ARM64_SUBS, pair); break;
     case IR_CheckedI32Mul: select_checked_multiply(s, pair); break;
     case IR_U32Quotient: select_binary(s, OP_ARM64_REGISTERS, ARM64_UDIV); break;
-    case IR_I32Quotient:
+    case IR_I32Quotient: select_binary(s, OP_ARM64_REGISTERS, ARM64_SDIV); break;
     case IR_I32Mod: select_binary(s, OP_ARM64_REMAINDER, ARM64_SDIV); break;
 
     case IR_I32Add: select_add(s, pair); break;
