@@ -129,16 +129,24 @@ static void canonicalize_inputs(Graph *g, Ref ref) {
     }
 }
 
+// A rule may have used an input's range, and kept no use of it. Only a truncation means to do
+// without the overflow checks behind its input.
+static void rely_on_replaced_inputs(Graph *g, Ref ref, Ref replacement) {
+    if (graph_op(g, ref) == IR_F64Truncate && !graph_is_constant(g, replacement))
+        return;
+    for (uint32_t i = 0; i < graph_input_count(g, ref); i++)
+        if (graph_input(g, ref, i) != graph_bits_of(g, replacement))
+            graph_rely_on(g, graph_input(g, ref, i));
+}
+
 Ref graph_simplify(Graph *g, Ref ref) {
     canonicalize_inputs(g, ref);
     Ref result = reduce(g, ref);
-    if (result)
+    if (result) {
         result = as_representation(g, result, graph_rep(g, ref));
-    for (uint32_t i = 0; result && graph_is_constant(g, result) && i < graph_input_count(g, ref);
-         i++)
-        graph_rely_on(g, graph_input(g, ref, i));
-    if (result)
+        rely_on_replaced_inputs(g, ref, result);
         return result;
+    }
     Type type = graph_infer_type(g, ref);
     graph_node(g, ref)->type = type;
     return graph_number(g, ref);
