@@ -231,6 +231,7 @@ export const EXPRESSIONS = {
     Math.$rounding($int / $int)
     Number($num)
     (Math.random(), $real)
+    ((~a, ~e) => { let ~b = 0.5; for (let ~c = 0; ~c < ~a.length; ~c++) ~b = Math.$extreme(~b, ~a[~c]); const ~d = [~b, 0.5]; gAny = 0; return ~e ? ~d.slice()[0] : 0; })(Array(65).fill(-1.9999999999).with(17, round > $late ? NaN : $real), $seldom)
     ?inexact Math.$inexact($num)
     ?inexact $num ** $small
     ?inexact Math.pow($num, $real)

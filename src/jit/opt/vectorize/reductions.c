@@ -171,8 +171,8 @@ Ref reduction_result(Vectorizer *v, const Reduction *reduction, Ref *chain, cons
             vector_node(v, IR_VectorRotate, (VectorInfo){lane, 0, bytes}, all, NO_NODE));
     Ref result = vector_chained(v, chain, IR_VectorFirst, (VectorInfo){lane}, all);
     graph_set_rep(g, result, memory_type_representation(lane));
-    if (!counts_each_value(reduction))
-        return result;
+    if (!counts_each_value(reduction)) // the NaN of a vector extreme may have any bits
+        return is_float ? graph_pure(g, IR_F64Canonical, result, NO_NODE) : result;
     IrOp op = is_float                        ? IR_F64Add
               : reduction->op == IR_VectorAdd ? IR_I32Add
               : reduction->op == IR_VectorMul ? IR_I32Mul

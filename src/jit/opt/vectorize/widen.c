@@ -325,7 +325,6 @@ static Ref widen_in_any_precision(Step *s, Ref flat, Form form) {
                     input_as(s, flat, 0, form), floats(s, form, -0.0));
     case IR_F64Min:
     case IR_F64Max:
-        s->v->g->has_foreign_doubles = true;
         return lane_by_lane(s, op == IR_F64Min ? IR_VectorMin : IR_VectorMax, flat, form);
     case IR_Select: return widen_select(s, flat, form);
     default: return NO_NODE;
