@@ -626,6 +626,8 @@ export const EXPRESSIONS = {
     Array($num, $value)
     new Array($int, $int, $int)
     Array($int & 7)
+    Array($seldom ? 0 : $test)
+    Array($whole $order $whole)
     [...[$int, $num], $value, ...[$int]]
     [...$arr.$sequence()].slice(0, 9)
     [...@map.$sequence()]

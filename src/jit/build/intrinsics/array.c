@@ -188,7 +188,7 @@ static Ref build_method(Builder *b, const Intrinsic *it) {
 static Value new_holes(Context *cx, uint32_t length) { return array_with_length(cx, length); }
 
 static Ref build_with_length(Builder *b, Ref length) {
-    if (graph_is_int32(b->g, length, 0))
+    if (length == int32(b, 0))
         return build_array(b, ELEMENTS_INT32, NULL, 0);
     if (!guesses_int32(b, length))
         return NO_NODE;
