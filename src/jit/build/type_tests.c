@@ -155,6 +155,8 @@ Ref test_truthy(Builder *b, Ref value, Seen seen) {
         return graph_convert(g, value, REP_BIT);
     if (graph_is(g, value, TYPE_NUMBER))
         return test_number_truthy(b, value);
+    if (graph_is(g, value, TYPE_HOLE)) // which a guard has just turned away
+        return graph_bit(g, false);
     if (graph_is_constant(g, value))
         return graph_bit(g, to_boolean(graph_node(g, value)->bits));
     if (seen == SEEN_INT32 && may_assume(b, EXIT_NOT_INT32))

@@ -275,6 +275,8 @@ export const EXPRESSIONS = {
     pick($arr, $index)
     pick($typed, $index)
     pick($obj, $key)
+    ((~a) => $seldom && (~a.pop(), pick(~a, 0) ? 1 : 2))([$value])
+    (() => { try { if ($seldom) return ~a ? 1 : 2; } catch { return 3; } let ~a = $int; return ~a; })()
     ((~a) => (poke(victim), pick(~a, "x") + pick({ get x() { return 1; } }, "x")))({ x: $literal })
     ((~a) => ~a(false, $pattern) + ~a(true, $fn))((~b, ~c) => ~b ? ~c(1, 2) : 0)
     Reflect.apply($fn, $obj, $arr)
