@@ -135,6 +135,11 @@ static inline Ref routine_constant(Builder *b) {
     return constant(b, from_cell(b->activity->routine));
 }
 Value known_cell(const Builder *b, Ref ref); // or the hole
+// For what the bytecode keeps in a scope. After a guard that cannot pass, one closure's variable
+// may be taken for another's.
+static inline Value known_of_type(const Builder *b, Ref ref, Type type) {
+    return graph_is(b->g, ref, type) ? known_cell(b, ref) : VALUE_HOLE;
+}
 void rely_on(Builder *b, Watchpoint *watchpoint);
 #define FIELD(Struct, member, memory, class) \
     ((Access){offsetof(Struct, member), MEMORY_##memory, .alias = ALIAS_##class})

@@ -51,9 +51,10 @@ static void build_set_keyed(Builder *b, Ref base, Ref key, Ref value, PropertyCa
 
 static Ref build_get_prototype(Builder *b, Ref object) {
     uint32_t id = known_shape_id(b, object);
-    if (id == SHAPE_ID_NONE && known_cell(b, object) && may_assume(b, EXIT_WRONG_SHAPE) &&
-        shape_observe(object_shape(b->cx, as_object(known_cell(b, object))))) {
-        id = as_cell(known_cell(b, object))->shape;
+    Value known = known_of_type(b, object, TYPE_OBJECT);
+    if (id == SHAPE_ID_NONE && known && may_assume(b, EXIT_WRONG_SHAPE) &&
+        shape_observe(object_shape(b->cx, as_object(known)))) {
+        id = as_cell(known)->shape;
         require_shape(b, NULL, object, id);
     }
     if (id < SHAPE_ID_FIRST_OBJECT)

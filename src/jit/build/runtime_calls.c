@@ -51,7 +51,7 @@ static Ref try_fast_form(Builder *b, RuntimeCall id, uint32_t count) {
     case RUNTIME_to_object:
         return may_assume(b, EXIT_WRONG_TYPE) ? guard_seen(b, first, SEEN_OBJECT) : NO_NODE;
     case RUNTIME_has_private: {
-        Value name = known_cell(b, operand_list(b, 2)[1]);
+        Value name = known_of_type(b, operand_list(b, 2)[1], TYPE_SYMBOL);
         return name ? try_has_named(b, first, name, NULL) : NO_NODE;
     }
     case RUNTIME_append:

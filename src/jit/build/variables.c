@@ -106,7 +106,7 @@ static void build_global(Builder *b, bool is_store) {
 }
 
 static Binding *known_binding(const Builder *b, uint32_t i) {
-    return (Binding *)as_cell(known_cell(b, operand(b, i)));
+    return (Binding *)as_cell(known_of_type(b, operand(b, i), TYPE_INTERNAL));
 }
 
 void build_variable_instruction(Builder *b) {

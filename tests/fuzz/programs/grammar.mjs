@@ -275,6 +275,7 @@ export const EXPRESSIONS = {
     pick($arr, $index)
     pick($typed, $index)
     pick($obj, $key)
+    ((~a, ~b) => ~a(~b()) + ~a(({ m() { return super.x ?? 0; } }).m))((~c) => (~c(), 1), (~d) => () => (~d = 1n))
     ((~a) => $seldom && (~a.pop(), pick(~a, 0) ? 1 : 2))([$value])
     (() => { try { if ($seldom) return ~a ? 1 : 2; } catch { return 3; } let ~a = $int; return ~a; })()
     ((~a) => (poke(victim), pick(~a, "x") + pick({ get x() { return 1; } }, "x")))({ x: $literal })

@@ -29,7 +29,8 @@ static const RegExpPattern *fresh_pattern(Builder *b, Ref regexp) {
     if (!is_reachable(b) || graph_op(b->g, regexp) != IR_Allocate || !b->cx->regexp_state)
         return NULL;
     const Shape *shape = regexp_state(b->cx)->regexp_shape;
-    if (known_shape_id(b, regexp) != shape->id)
+    // The shape alone may come from a guard that cannot pass.
+    if (known_shape_id(b, regexp) != shape->id || load_kind(b, regexp) != int32(b, KIND_REGEXP))
         return NULL;
     Ref slots = peek(b, regexp, FIELD(Object, slots, TAGGED, SLOTS));
     Ref last_index = slots ? peek(b, slots, last_index_access(shape)) : NO_NODE;
