@@ -103,7 +103,7 @@ if(FANJET_JIT_TARGET)
   foreach(first_seed 0 100)
     add_script_test(fuzz/loop-nests:${first_seed} fuzz/compare-nests.sh ${fanjet} ${first_seed} 100)
   endforeach()
-  add_script_test(fuzz/strangers ${fanjet} --jit-eager fuzz/strangers.mjs 0 61)
+  add_script_test(fuzz/strangers ${fanjet} --jit-eager -I fuzz/random.js fuzz/strangers.mjs 0 1000)
   add_script_test(fuzz/regexps fuzz/compare-regexps.sh ${fanjet} 0 2000
                   $<$<BOOL:${NODE_COMMAND}>:${NODE_COMMAND}>)
 endif()
