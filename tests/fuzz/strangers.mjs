@@ -100,17 +100,19 @@ const [makers, probes] = Function(`${WORLD} return [[${USUAL.map((value) => `() 
 
 /** @typedef {{ operation: string, o: string, p: string }} Step */
 
-/** An operation, with values that it works on. @param {Random} random @returns {Step} */
+/** An operation, with values that most likely suit it. @param {Random} random @returns {Step} */
 function chooseStep(random) {
   const n = random.below(OPERATIONS.length);
-  for (let tries = 0; tries < 1e5; tries++) {
+  for (;;) {
     const [o, p] = [random.below(USUAL.length), random.below(USUAL.length)];
     const outcome = outcomeOf(probes[n], makers[o](), makers[p]());
-    const isDull = /NaN|^undefined|object Object/.test(outcome) && random.below(16) > 0;
-    if (!isDull && !/^\w+Error/.test(outcome))
-      return { operation: OPERATIONS[n], o: USUAL[o], p: USUAL[p] };
+    const odds = /^\w+Error/.test(outcome)
+      ? 256
+      : /NaN|^undefined|object Object/.test(outcome)
+        ? 16
+        : 1;
+    if (random.below(odds) === 0) return { operation: OPERATIONS[n], o: USUAL[o], p: USUAL[p] };
   }
-  throw Error(`nothing suits ${OPERATIONS[n]}`);
 }
 
 /** The body of a function that makes the caller. @param {Random} random */
@@ -119,7 +121,8 @@ function writeTrial(random) {
   const stranger = random.pick([first.o, second.o, random.pick(STRANGERS), random.pick(STRANGERS)]);
   const link = random.pick(LINKS).replace("$", `(${first.operation})`);
   const arrival = random.pick(ARRIVALS).replace("$", stranger);
-  const call = `both(does, first, second, ${arrival}, ${first.p}, ${second.p})`;
+  const others = [first.p, second.p].map((p) => (random.below(4) ? p : random.pick(STRANGERS)));
+  const call = `both(does, first, second, ${arrival}, ${others})`;
   // The oracle warms twins instead, so that its world changes alike and its own functions stay cold.
   return `
     const first = (o, p) => ${link}, second = (o, p) => (${second.operation});
