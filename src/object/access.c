@@ -54,7 +54,9 @@ static AccessPlan plan_inherited(Context *cx, Object *prototype, Key key) {
     Watchpoint *chain = prototype_watch_chain(cx, prototype);
     if (!chain)
         return generic;
+    uint32_t links = 0;
     for (Object *holder = prototype; holder; holder = object_shape(cx, holder)->prototype) {
+        note_link(cx, &links);
         plan = plan_own(cx, object_shape(cx, holder), key);
         if (plan.kind == ACCESS_GENERIC)
             return generic;

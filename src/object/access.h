@@ -41,3 +41,11 @@ static inline uint32_t value_shape_id(Value v) {
            : is_boolean(v) ? SHAPE_ID_BOOLEAN
                            : SHAPE_ID_NONE;
 }
+
+// For each step up a prototype chain, which a script can make long and then have a built-in walk
+// once for every item of a list. `links` starts at zero.
+static inline void note_link(Context *cx, uint32_t *links) {
+    enum { LINKS_BETWEEN_NOTES = 32 };
+    if (unlikely(++*links % LINKS_BETWEEN_NOTES == 0))
+        note_work(cx, LINKS_BETWEEN_NOTES * sizeof(Object));
+}

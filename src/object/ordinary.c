@@ -2,6 +2,7 @@
 //
 // Get, Set and HasProperty walk the prototype chain in a loop, and hand over to the first exotic
 // object on it.                     #sec-ordinary-object-internal-methods-and-internal-slots
+#include "object/access.h"
 #include "object/descriptor.h"
 #include "object/elements.h"
 #include "object/enumerate.h"
@@ -65,7 +66,8 @@ static ALWAYS_INLINE Property find_own(Context *cx, Object *o, Key key) {
 }
 
 // Where the search for a key goes on from this object, or NULL.
-static Object *next_to_search(Context *cx, const Object *o, Key key) {
+static Object *next_to_search(Context *cx, const Object *o, Key key, uint32_t *links) {
+    note_link(cx, links);
     return key_is_private(key) ? NULL : object_shape(cx, o)->prototype;
 }
 
@@ -149,8 +151,8 @@ Value ordinary_define_own(Context *cx, Object *o, Key key, const Descriptor *des
 // Along the chain.
 
 Value ordinary_has(Context *cx, Object *o, Key key) {
-    while (!TRY(find_own(cx, o, key).contents)) {
-        o = next_to_search(cx, o, key);
+    for (uint32_t links = 0; !TRY(find_own(cx, o, key).contents);) {
+        o = next_to_search(cx, o, key, &links);
         if (!o)
             return VALUE_FALSE;
         if (exotic_methods[o->cell.kind] && exotic_methods[o->cell.kind]->has) {
@@ -162,7 +164,7 @@ Value ordinary_has(Context *cx, Object *o, Key key) {
 }
 
 Value ordinary_get(Context *cx, Object *o, Key key, Value receiver) {
-    for (;;) {
+    for (uint32_t links = 0;;) {
         Property property = find_own(cx, o, key);
         if (property.contents) {
             if (likely(!(property.attributes & PROPERTY_ACCESSOR)))
@@ -170,7 +172,7 @@ Value ordinary_get(Context *cx, Object *o, Key key, Value receiver) {
             Value getter = accessor_of(&property)->getter;
             return is_undefined(getter) ? getter : call(cx, getter, receiver, 0, NULL);
         }
-        o = next_to_search(cx, o, key);
+        o = next_to_search(cx, o, key, &links);
         if (!o)
             return VALUE_UNDEFINED;
         if (exotic_methods[o->cell.kind] && exotic_methods[o->cell.kind]->get) {
@@ -206,6 +208,7 @@ static Value overwrite(Context *cx, Object *o, Key key, const Property *property
 Value ordinary_set(Context *cx, Object *o, Key key, Value value, Value receiver) {
     // Then the first look at the receiver's own properties can stand for the second.
     bool is_direct = receiver == from_cell(o) && !exotic_methods[o->cell.kind];
+    uint32_t links = 0;
     for (Object *holder = o; holder;) {
         Property property = find_own(cx, holder, key);
         if (TRY(property.contents)) {
@@ -222,7 +225,7 @@ Value ordinary_set(Context *cx, Object *o, Key key, Value value, Value receiver)
                 return overwrite(cx, o, key, &property, value);
             break;
         }
-        holder = next_to_search(cx, holder, key);
+        holder = next_to_search(cx, holder, key, &links);
         if (holder && exotic_methods[holder->cell.kind] && exotic_methods[holder->cell.kind]->set) {
             TRY(check_stack(cx));
             return object_set(cx, holder, key, value, receiver);

@@ -54,6 +54,9 @@ static fj_value start_timer(fj_context *cx, fj_value self, size_t argc, const fj
     return fj_undefined();
 }
 
+#define DEEP "let deep = {}; for (let i = 0; i < 3e4; i++) deep = Object.create(deep);"
+#define KEYS "const keys = Array.from({ length: 1e5 }, (_, i) => 'k' + i);"
+
 // Each would run for far longer than the timer, from where it says go().
 static const char *const long_work[] = {
     "go(); for (;;) {}",
@@ -103,6 +106,9 @@ static const char *const long_work[] = {
     "go(); Array(2 ** 32 - 1).keys().drop(Infinity).next()",
     "go(); new Set(Array(2 ** 32 - 1))",
     "const p = new Proxy({}, { getPrototypeOf: () => p }); go(); p instanceof Array",
+    (DEEP "deep.length = 1e6; go(); Math.max.apply(null, deep)"),
+    (DEEP KEYS "go(); JSON.stringify(deep, keys)"),
+    (DEEP KEYS "const all = Object.groupBy(keys, k => k); go(); Object.assign(deep, all)"),
     "const text = 'x = [x, 1];'.repeat(1e6); go(); Function(text)",
     "const text = `[${'{\"a\":1.5},'.repeat(2e6)}0]`; go(); JSON.parse(text)",
     NULL,
