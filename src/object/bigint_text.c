@@ -29,6 +29,7 @@ Value bigint_from_digits(Context *cx, const char *digits, size_t length, int rad
 }
 
 Value bigint_from_string(Context *cx, String *s) {
+    note_work(cx, s->length);
     string_flat(cx, s);
     uint32_t start = 0, end = s->length;
     while (start < end && unicode_is_space_or_line_end(string_at(s, start)))
