@@ -254,6 +254,7 @@ static void separate_handlers(Emitter *e) {
     uint32_t *targets = ARENA_ARRAY(e->arena, uint32_t, e->code.count);
     while (e->handlers.count > 0) {
         Handler handler = e->handlers.items[--e->handlers.count];
+        note_work(e->cx, handler.end - handler.start);
         for (uint32_t i = handler.start; i < handler.end; i++)
             targets[i] = handler.target;
     }

@@ -356,8 +356,19 @@ static void expose_to_eval(Variable *variable) {
         variable->is_checked = variable->is_captured_early = true;
 }
 
+// What no scope takes is looked at by each on the way out, with no allocation to notice an
+// interrupt.
+static void note_waiting(const Parser *p, const ScopeNode *scope) {
+    enum { NEGLIGIBLE_COUNT = 256 };
+    size_t count = (size_t)(p->references.count - scope->first_reference) +
+                   (p->candidates.count - scope->first_candidate);
+    if (unlikely(count > NEGLIGIBLE_COUNT))
+        memory_poll(p->tree->memory, count);
+}
+
 void scope_close(Parser *p) {
     ScopeNode *scope = p->scope;
+    note_waiting(p, scope);
     settle_candidates(p, scope);
     resolve_references(p, scope);
     if (scope->kind == FUNCTION_SCOPE)
