@@ -10,6 +10,7 @@
 
 #include "api/host.h"
 #include "base/arena.h"
+#include "builtins/jobs.h"
 #include "jit/backend/backend.h"
 
 enum {
@@ -107,6 +108,8 @@ static NEVER_INLINE void wipe_dead_stack(const Runtime *runtime) {
 static Value end_termination(Runtime *runtime) {
     Host *host = runtime->host;
     host->is_terminating = false;
+    if (runtime->jobs)
+        runtime->jobs->terminations++;
     atomic_store(&runtime->stack_limit, runtime->real_stack_limit);
     if (host->terminated == FJ_OUT_OF_MEMORY) {
         heap_release_reserve(&runtime->heap);

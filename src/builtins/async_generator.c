@@ -2,6 +2,7 @@
 //
 // Each call of `next`, `return` or `throw` joins a queue. The generator is busy from when it takes
 // up the first request until the queue is empty, whether it is running, awaiting or has ended.
+// A termination can leave it at any point while it runs, so the next call looks for that.
 
 #include "builtins/function.h"
 #include "builtins/generator.h"
@@ -18,12 +19,18 @@ typedef struct Request {
 typedef struct {
     Generator generator;
     Request *first, *last;
-    Value is_busy; // true, or the hole
+    Value activity; // IDLE, AWAITING, or what `running_now` gave
 } AsyncGenerator;
+
+#define IDLE VALUE_HOLE
+#define AWAITING VALUE_TRUE
+
+static Value running_now(const Context *cx) { return from_int32(cx->runtime->jobs->terminations); }
 
 static AsyncGenerator *as_async_generator(Value v) { return (AsyncGenerator *)as_cell(v); }
 
 Value async_generator_new(Context *cx, Value closure) {
+    jobs_queue(cx->runtime); // for `running_now`
     Object *prototype = generator_prototype_for(cx, closure, INTRINSIC_async_generator_prototype);
     return from_cell(
         generator_new(cx, closure, KIND_ASYNC_GENERATOR, prototype, sizeof(AsyncGenerator)));
@@ -44,6 +51,11 @@ static Value answer_request(Context *cx, AsyncGenerator *self, Value completion,
     return promise_complete(cx, promise, completion);
 }
 
+static Value begin_waiting(AsyncGenerator *self) {
+    self->activity = AWAITING;
+    return VALUE_FALSE;
+}
+
 // Runs the function. Returns false if it awaits, and true if it has answered the first request.
 static Value step(Context *cx, AsyncGenerator *self, ResumeMode mode, Value sent) {
     Value result = generator_resume(cx, &self->generator, mode, sent);
@@ -52,7 +64,7 @@ static Value step(Context *cx, AsyncGenerator *self, ResumeMode mode, Value sent
     else if (is_signal(result))
         TRY(answer_request(cx, self, signal_value(result), false));
     else
-        return VALUE_FALSE;
+        return begin_waiting(self);
     return VALUE_TRUE;
 }
 
@@ -60,6 +72,7 @@ static Value serve_requests(Context *cx, AsyncGenerator *self);
 
 static Value finish_return(Context *cx, Value generator, Value result, bool rejected) {
     AsyncGenerator *self = as_async_generator(generator);
+    self->activity = running_now(cx);
     TRY(answer_request(cx, self, rejected ? throw_value(cx, result) : result, true));
     return serve_requests(cx, self);
 }
@@ -70,14 +83,13 @@ static Value step_after_end(Context *cx, AsyncGenerator *self, ResumeMode mode, 
     if (mode == RESUME_RETURN) {
         completion = promise_await(cx, sent, finish_return, from_cell(self));
         if (!is_exception(completion))
-            return VALUE_FALSE;
+            return begin_waiting(self);
     }
     TRY(answer_request(cx, self, completion, true));
     return VALUE_TRUE;
 }
 
 static Value serve_requests(Context *cx, AsyncGenerator *self) {
-    self->is_busy = VALUE_TRUE;
     while (self->first) {
         ResumeMode mode = as_int32(self->first->mode);
         if (mode != RESUME_NEXT && !generator_has_started(&self->generator))
@@ -88,12 +100,13 @@ static Value serve_requests(Context *cx, AsyncGenerator *self) {
         if (!as_boolean(answered))
             return answered;
     }
-    self->is_busy = VALUE_HOLE;
+    self->activity = IDLE;
     return VALUE_UNDEFINED;
 }
 
 Value async_generator_continue(Context *cx, Value generator, Value result, bool rejected) {
     AsyncGenerator *self = as_async_generator(generator);
+    self->activity = running_now(cx);
     Value answered = step(cx, self, rejected ? RESUME_THROW : RESUME_NEXT, result);
     return as_boolean(answered) ? serve_requests(cx, self) : answered;
 }
@@ -111,6 +124,13 @@ static void enqueue(Context *cx, AsyncGenerator *self, ResumeMode mode, Value va
     WRITE(cx, self, self->last, request);
 }
 
+// Like a stopped async function, it leaves unsettled the promises that it had made.
+static void finish_stopped(AsyncGenerator *self) {
+    generator_finish(&self->generator);
+    self->first = self->last = NULL;
+    self->activity = IDLE;
+}
+
 // `next`, `return` and `throw`; `magic` is the ResumeMode.
 static Value async_generator_method(Context *cx, Value self, const Args *args) {
     Promise *promise = promise_new(cx);
@@ -119,9 +139,13 @@ static Value async_generator_method(Context *cx, Value self, const Args *args) {
         return from_cell(promise);
     }
     AsyncGenerator *generator = as_async_generator(self);
+    if (unlikely(is_int32(generator->activity)) && generator->activity != running_now(cx))
+        finish_stopped(generator);
     enqueue(cx, generator, args->callee->magic, arg(args, 0), promise);
-    if (!generator->is_busy)
+    if (generator->activity == IDLE) {
+        generator->activity = running_now(cx);
         TRY(serve_requests(cx, generator));
+    }
     return from_cell(promise);
 }
 

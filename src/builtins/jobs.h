@@ -44,6 +44,7 @@ typedef struct JobQueue {
     uint64_t times_emptied;
     ValueList rejected; // promises that had no handler at the time
     uint32_t rejected_taken;
+    uint32_t terminations; // calls that an interrupt or exhausted memory has ended
 } JobQueue;
 
 JobQueue *jobs_queue(Runtime *runtime);

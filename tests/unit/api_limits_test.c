@@ -171,6 +171,24 @@ HOST_TEST(a_native_function_cannot_hide_the_end) {
     assert_true(ends(cx, "swallow(() => new ArrayBuffer(1e7))", FJ_OUT_OF_MEMORY));
 }
 
+HOST_TEST(an_async_generator_that_was_stopped_has_ended) {
+    fj_set_memory_limit(runtime, 4 << 20);
+    add_function(cx, "go", start_timer, NULL);
+    eval(cx, "var wake, waiting = (async function* () { yield new Promise(f => wake = f); })();"
+             "var first = waiting.next(), it");
+    static const char *const stopped[] = {
+        "it = (async function* () { go(); for (;;); })(); it.next()",
+        "it = (async function* () { await 0; go(); for (;;); })(); it.next(); it.next()",
+        "it = (async function* () { await 0; new ArrayBuffer(1e7); })(); it.next()", NULL};
+    FOR_EACH_TEXT (text, stopped) {
+        assert_true(fj_is_exception(eval(cx, *text)) || fj_is_exception(fj_run_jobs(cx)));
+        fj_catch(cx);
+        assert_gives(cx, awaited(cx, eval(cx, "it.next().then(r => r.done)")), "true");
+    }
+    assert_gives(cx, awaited(cx, eval(cx, "waiting.next(); wake(7); first.then(r => r.value)")),
+                 "7");
+}
+
 HOST_TEST(a_module_that_was_stopped_cannot_be_imported) {
     fj_set_memory_limit(runtime, 4 << 20);
     add_function(cx, "go", start_timer, NULL);
@@ -439,6 +457,7 @@ int main(int argc, char **argv) {
         LISTED(an_interrupted_sort_loses_no_element),
         LISTED(an_interrupt_waits_for_the_next_code_unless_it_is_withdrawn),
         LISTED(a_native_function_cannot_hide_the_end),
+        LISTED(an_async_generator_that_was_stopped_has_ended),
         LISTED(a_module_that_was_stopped_cannot_be_imported),
         LISTED(growth_stops_at_the_memory_limit),
         LISTED(garbage_does_not_count),
