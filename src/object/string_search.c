@@ -2,7 +2,7 @@
 //
 // Sixteen bytes at a time are compared with the needle's first and last units, and only where
 // both agree is the rest looked at. If that happens too often, a linear search takes over:
-// libc's going forward, and Knuth, Morris and Pratt's going backward.
+// libc's where it serves, and otherwise Knuth, Morris and Pratt's.
 //
 // Source: Muła, "SIMD-friendly algorithms for substring searching", 2016.
 #include "object/storage.h"
@@ -27,6 +27,42 @@ static ALWAYS_INLINE uint64_t find_candidates(const char *at, const String *need
            0x1111111111111111;
 }
 
+typedef enum { BACKWARD = -1, FORWARD = 1 } Direction;
+
+// The needle's unit after `count` others, in the order of the search.
+static ALWAYS_INLINE uint16_t unit_after(const String *needle, uint32_t count,
+                                         Direction direction) {
+    return string_at(needle, direction == FORWARD ? count : needle->length - 1 - count);
+}
+
+// How many of the needle's units match, once `unit` has followed `matched` that did.
+// `fallbacks[n]` is the most, short of n, that still match when n have.
+static ALWAYS_INLINE uint32_t extend_match(const String *needle, const uint32_t *fallbacks,
+                                           uint32_t matched, uint16_t unit, Direction direction) {
+    while (unit_after(needle, matched, direction) != unit) {
+        if (matched == 0)
+            return 0;
+        matched = fallbacks[matched];
+    }
+    return matched + 1;
+}
+
+// Reads `s` from the unit at `first`, and returns where the match starts, or -1.
+static ALWAYS_INLINE int32_t find_by_fallbacks(Context *cx, const String *s, const String *needle,
+                                               uint32_t first, Direction direction) {
+    uint32_t length = needle->length;
+    uint32_t *fallbacks = (uint32_t *)bytes_new(cx, length * sizeof(uint32_t))->data;
+    for (uint32_t n = 2; n < length; n++)
+        fallbacks[n] = extend_match(needle, fallbacks, fallbacks[n - 1],
+                                    unit_after(needle, n - 1, direction), direction);
+    for (uint32_t i = first, matched = 0; i < s->length; i += direction) {
+        matched = extend_match(needle, fallbacks, matched, string_at(s, i), direction);
+        if (matched == length)
+            return (int32_t)(direction == FORWARD ? i + 1 - length : i);
+    }
+    return -1;
+}
+
 // The needle's units in the given width, which they fit.
 static const char *units_in_width(Context *cx, const String *needle, bool wide) {
     if (string_is_wide(needle) == wide)
@@ -41,11 +77,13 @@ static NEVER_INLINE int32_t find_linearly(Context *cx, const String *s, const St
     bool wide = string_is_wide(s);
     const char *units = units_in_width(cx, needle, wide);
     const char *at = string_address(s, from), *end = string_address(s, s->length);
-    // A match of wide units at an odd address straddles them.
-    while ((at = memmem(at, end - at, units, needle->length * unit_size(wide))) && wide &&
-           (uintptr_t)at % 2)
-        at++;
-    return at ? (int32_t)((at - string_address(s, 0)) / unit_size(wide)) : -1;
+    at = memmem(at, end - at, units, needle->length * unit_size(wide));
+    if (!at)
+        return -1;
+    uint32_t position = (at - string_address(s, 0)) / unit_size(wide);
+    // A match of wide units at an odd address straddles them, and there may be one at every unit.
+    return wide && (uintptr_t)at % 2 ? find_by_fallbacks(cx, s, needle, position, FORWARD)
+                                     : (int32_t)position;
 }
 
 // Whether false candidates have cost more than a linear search would have.
@@ -121,31 +159,9 @@ static int32_t find_last_candidate(const String *s, const String *needle, uint32
     return -1;
 }
 
-// How many of the needle's last units match, once `unit` is put before `matched` that did.
-// `fallbacks[n]` is the most, short of n, that still match when n have.
-static ALWAYS_INLINE uint32_t extend_match(const String *needle, const uint32_t *fallbacks,
-                                           uint32_t matched, uint16_t unit) {
-    while (string_at(needle, needle->length - 1 - matched) != unit) {
-        if (matched == 0)
-            return 0;
-        matched = fallbacks[matched];
-    }
-    return matched + 1;
-}
-
 static NEVER_INLINE int32_t find_last_linearly(Context *cx, const String *s, const String *needle,
                                                uint32_t from) {
-    uint32_t length = needle->length;
-    uint32_t *fallbacks = (uint32_t *)bytes_new(cx, length * sizeof(uint32_t))->data;
-    for (uint32_t n = 2; n < length; n++)
-        fallbacks[n] =
-            extend_match(needle, fallbacks, fallbacks[n - 1], string_at(needle, length - n));
-    for (uint32_t i = from + length, matched = 0; i-- > 0;) {
-        matched = extend_match(needle, fallbacks, matched, string_at(s, i));
-        if (matched == length)
-            return (int32_t)i;
-    }
-    return -1;
+    return find_by_fallbacks(cx, s, needle, from + needle->length - 1, BACKWARD);
 }
 
 int32_t string_find_last(Context *cx, String *s, String *needle, uint32_t from) {

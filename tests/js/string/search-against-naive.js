@@ -39,3 +39,11 @@ for (const alphabet of ["ab", "a\xff", "a\u1234", "\u0100\u0001"]) {
     assertEqual(haystack.lastIndexOf(part), naiveLast(haystack, part, haystack.length));
   }
 }
+
+// Read a byte out of step, the needle matches at every unit of the long run.
+{
+  const needle = "\u0100".repeat(500000);
+  const before = `${needle.slice(1)}x`.repeat(2) + "\u0001".repeat(4000000);
+  assertEqual(before.indexOf(needle), -1);
+  assertEqual(`${before}${needle}\u0100`.indexOf(needle), before.length);
+}
