@@ -21,9 +21,12 @@ static Value object_assign(Context *cx, Value self, const Args *args) {
     Value target = TRY(to_object(cx, arg(args, 0)));
     PropertyWalk walk = {cache_set, as_object(target), .includes_symbols = true,
                          .runs_scripts = true};
-    for (uint32_t i = 1; i < args->count; i++)
+    for (uint32_t i = 1; i < args->count; i++) {
+        if (i > 1) // a large source can be given many times, and need not allocate
+            TRY(check_stack(cx));
         if (!is_nullish(args->values[i]))
             TRY(walk_enumerable_properties(cx, as_object(to_object(cx, args->values[i])), &walk));
+    }
     return target;
 }
 

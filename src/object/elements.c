@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "object/access.h"
 #include "object/cell_methods.h"
 #include "object/element_kinds.h"
 #include "object/error.h"
@@ -458,9 +459,12 @@ bool elements_are_empty(Object *o) {
 }
 
 bool prototypes_have_elements(Context *cx, Object *first) {
-    for (Object *prototype = first; prototype; prototype = object_shape(cx, prototype)->prototype)
+    uint32_t links = 0;
+    for (Object *prototype = first; prototype; prototype = object_shape(cx, prototype)->prototype) {
         if (!elements_are_empty(prototype))
             return true;
+        note_link(cx, &links);
+    }
     return false;
 }
 

@@ -109,6 +109,8 @@ static const char *const long_work[] = {
     (DEEP "deep.length = 1e6; go(); Math.max.apply(null, deep)"),
     (DEEP KEYS "go(); JSON.stringify(deep, keys)"),
     (DEEP KEYS "const all = Object.groupBy(keys, k => k); go(); Object.assign(deep, all)"),
+    (DEEP "const a = Array(1e5).fill(Object.setPrototypeOf([], deep)); go(); [].concat(...a)"),
+    "const a = Array(1e4).fill(Array(4e6)); go(); Object.assign({}, ...a)",
     "const a = Array(1e4).fill(' '.repeat(1e7)); go(); BigInt64Array.of(...a)",
     "const text = 'x = [x, 1];'.repeat(1e6); go(); Function(text)",
     "const text = `[${'{\"a\":1.5},'.repeat(2e6)}0]`; go(); JSON.parse(text)",
