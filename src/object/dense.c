@@ -107,11 +107,12 @@ static void close_gap(Context *cx, Array *array, uint32_t index, uint32_t count)
 }
 
 // Leaves room for `count` items before the start and, so that this is seldom needed, half as many
-// more as there are. Does nothing if that is too much.
+// more as there are. Growing at the end gives that room up, so some is left there too. Does nothing
+// if that is too much.
 static void make_room_in_front(Context *cx, Array *array, uint32_t count) {
     Elements *elements = &array->elements;
     uint32_t room = count + elements->length / 2;
-    if (!array_reserve(cx, array, elements->length + room))
+    if (!array_reserve(cx, array, elements->length + room + elements->length / 4))
         return;
     move_items(cx, array, elements->data + room, elements->data, elements->length);
     move_start(array, (int32_t)room);

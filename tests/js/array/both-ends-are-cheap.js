@@ -26,3 +26,13 @@ const headed = ["a", "b"];
 for (let i = 0; i < 300000; i++) headed.splice(2, 0, { i });
 assertEqual(headed.slice(0, 2), ["a", "b"]);
 assert(headed.slice(2).every((item, k) => item.i === 299999 - k));
+
+// Room made at one end must not take away all of the other's.
+{
+  const grown = [];
+  for (let i = 0; i < 500000; i++) {
+    grown.unshift(-i);
+    grown.push(i);
+  }
+  assertEqual(`${grown.length} ${grown[0]} ${grown.at(-1)}`, "1000000 -499999 499999");
+}
