@@ -61,7 +61,7 @@ static bool has_constant_input(const Graph *g, Ref phi) {
 
 static void decide_path(Threader *t, Ref chain, Ref value) {
     Graph *g = t->g;
-    if (graph_rep(g, value) != t->rep)
+    if (rep_is_32_bits(t->rep) && graph_rep(g, value) != t->rep)
         value = graph_pure(g, IR_AsInt32, value, NO_NODE);
     Ref condition = condition_on(t, value);
     if (graph_is_constant(g, condition)) {
