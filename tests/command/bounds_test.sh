@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # --time-limit, --memory-limit and --stack-size.
-# shellcheck source=tests/command/lib.sh
+# shellcheck source=tests/command/lib.sh disable=SC2016 # the templates are JavaScript's
 source "$(dirname "$0")/lib.sh"
 
 times_out() {

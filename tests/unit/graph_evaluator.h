@@ -2,7 +2,8 @@
 // oracle.
 #pragma once
 
-#include "builtins/math.h"
+#include <math.h>
+
 #include "jit/graph/cfg.h"
 #include "random_graph.h"
 
@@ -52,8 +53,8 @@ static double float_result(IrOp op, uint64_t bits, double y) {
     case IR_F64Sub: return x - y;
     case IR_F64Mul: return x * y;
     case IR_F64Div: return x / y;
-    case IR_F64Min: return math_min(x, y);
-    case IR_F64Max: return math_max(x, y);
+    case IR_F64Min: return fminimum(x, y);
+    case IR_F64Max: return fmaximum(x, y);
     case IR_F64Negate: return -x;
     case IR_F64Abs: return fabs(x);
     case IR_F64Sqrt: return sqrt(x);
