@@ -87,7 +87,9 @@ function array() {
 function object() {
   const result = Object.fromEntries(several(() => [pick([string, small])(), value(1)]).slice(-6));
   if (below(3) === 0) Object.defineProperty(result, "g", { get: meddler(), enumerable: true });
-  return below(2) ? result : Object.assign(result, { length: small(), value: 1 });
+  // The standard has a built-in visit every index, so a `length` among those keys is replaced.
+  const isArrayLike = below(2) === 0 || "length" in result;
+  return isArrayLike ? Object.assign(result, { length: small(), value: 1 }) : result;
 }
 
 const LARGEST_BUFFER = 8192; // too large to be kept in the heap
