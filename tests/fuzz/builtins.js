@@ -17,7 +17,7 @@ const NEVER_CALLED =
   /constructor$|\.(wait\w*|fromAsync|random|now|captureStackTrace|prepareStackTrace)$/;
 // Here the standard leaves the answer or the order of the calls to the engine, or has just changed.
 const NOT_COMPARED =
-  /[lL]ocale|[sS]ort|\.(take|drop)$|^Date(\.parse)?$|^Date.*String$|^Math\.(a?(sin|cos|tan)h?|atan2|exp\w*|log\w*|pow|cbrt|hypot)$/;
+  /[lL]ocale|[sS]ort|\.(take|drop)$|^Date(\.parse)?$|^(Date.*|Number.*\.to)String$|^Math\.(a?(sin|cos|tan)h?|atan2|exp\w*|log\w*|pow|cbrt|hypot)$/;
 
 let { below, pick } = makeRandom(0);
 /** What the current call was given, and what those saw of it. @type {any[]} */
