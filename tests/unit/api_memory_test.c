@@ -174,6 +174,15 @@ HOST_TEST(bytes_come_from_any_buffer_or_view) {
     assert_null(fj_bytes(cx, eval(cx, "[1]"), &size));
 }
 
+// Each resize visits the buffer's views, the dead ones too. They are too few to fill the heap.
+HOST_TEST(resizing_brings_on_the_collection_of_dead_views) {
+    assert_succeeds(eval(cx, "var buffer = new ArrayBuffer(8, { maxByteLength: 16 });"
+                             "for (let i = 0; i < 2000; i++) new DataView(buffer);"));
+    size_t with_views = fj_memory_used(runtime);
+    assert_succeeds(eval(cx, "for (let i = 0; i < 400; i++) buffer.resize(i % 16);"));
+    assert_true(fj_memory_used(runtime) < with_views);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LISTED(a_native_class_acts_as_a_class),
@@ -184,6 +193,7 @@ int main(void) {
         LISTED(a_typed_array_works_on_the_hosts_memory),
         LISTED(a_script_cannot_carry_the_hosts_memory_off),
         LISTED(bytes_come_from_any_buffer_or_view),
+        LISTED(resizing_brings_on_the_collection_of_dead_views),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
