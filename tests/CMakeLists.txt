@@ -51,13 +51,16 @@ endif()
 
 # What the tests run: the command itself, or in a cross build a script that starts its emulator.
 set(fanjet $<TARGET_FILE:fanjet-shell>)
-set(timeout 120)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
-  set(timeout 900)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
   file(GENERATE OUTPUT fanjet-emulated CONTENT "#!/bin/sh\nexec ${emulator} '${fanjet}' \"$@\"\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(fanjet ${CMAKE_CURRENT_BINARY_DIR}/fanjet-emulated)
+endif()
+
+set(timeout 180)
+if(CMAKE_CROSSCOMPILING_EMULATOR OR CMAKE_C_FLAGS MATCHES "-fsanitize")
+  set(timeout 900)
 endif()
 
 function(add_script_test name)

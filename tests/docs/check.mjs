@@ -97,8 +97,9 @@ const runners = {
   },
   c(text) {
     save("example.c", wholeProgram(text));
-    return shell(`cc -Wall -Werror -o example example.c $(pkg-config --cflags --libs fanjet) &&
-                  ./example`);
+    shell("cc -Wall -Werror -o example example.c $(pkg-config --cflags --libs fanjet)");
+    // The address sanitizer greets any program that switches stacks with a warning.
+    return shell("./example").replace(/^==\d+==WARNING: .*makecontext.*\n/m, "");
   },
   console(text) {
     const steps = [...text.matchAll(/^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)/gm)];
