@@ -97,6 +97,7 @@ const runners = {
   },
   c(text) {
     save("example.c", wholeProgram(text));
+    shell("rm -f example.gcda"); // the example before, in a build for coverage
     shell("cc -Wall -Werror -o example example.c $(pkg-config --cflags --libs fanjet)");
     // The address sanitizer greets any program that switches stacks with a warning.
     return shell("./example").replace(/^==\d+==WARNING: .*makecontext.*\n/m, "");
