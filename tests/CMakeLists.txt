@@ -58,7 +58,7 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
   set(fanjet ${CMAKE_CURRENT_BINARY_DIR}/fanjet-emulated)
 endif()
 
-set(timeout 180)
+set(timeout 120)
 if(CMAKE_CROSSCOMPILING_EMULATOR OR CMAKE_C_FLAGS MATCHES "-fsanitize")
   set(timeout 900)
 endif()
